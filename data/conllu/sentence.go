@@ -1,6 +1,15 @@
 // Package conllu holds sentences and words, and reads and writes them as CoNLL-U.
 package conllu
 
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// MaxWords is the most words that a sentence may have.
+const MaxWords = 5000
+
 // Gap is the value of a column that holds no annotation.
 const Gap = "_"
 
@@ -44,4 +53,81 @@ type Sentence struct {
 	// File and Line say where the sentence starts, for messages.
 	File string
 	Line int
+	// Unreadable is the Text of a Block that could not be parsed. If it is set,
+	// it is written in place of all the rest.
+	Unreadable string
+}
+
+// A Token is a piece of the surface text: one word, or a multiword token.
+type Token struct {
+	Form, Misc string
+	// First and Last are the IDs of its words.
+	First, Last int
+}
+
+// SpaceAfter reports whether a space follows the token in the text.
+func (t Token) SpaceAfter() bool {
+	value, _ := MiscValue(t.Misc, "SpaceAfter")
+	return value != "No"
+}
+
+// Tokens yields the surface tokens in order.
+func (s *Sentence) Tokens() iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		ranges := s.Ranges
+		for id := 1; id <= len(s.Words); {
+			token := Token{s.Words[id-1].Form, s.Words[id-1].Misc, id, id}
+			if len(ranges) > 0 && ranges[0].First == id {
+				token = Token{ranges[0].Form, ranges[0].Misc, id, min(max(id, ranges[0].Last), len(s.Words))}
+				ranges = ranges[1:]
+			}
+			if !yield(token) {
+				return
+			}
+			id = token.Last + 1
+		}
+	}
+}
+
+// Heads returns each word's Head. Index 0 is word 1.
+func (s *Sentence) Heads() []int {
+	heads := make([]int, len(s.Words))
+	for i := range s.Words {
+		heads[i] = s.Words[i].Head
+	}
+	return heads
+}
+
+// Clone returns a copy that can be changed without changing s.
+func (s *Sentence) Clone() *Sentence {
+	clone := *s
+	clone.Comments, clone.Words = slices.Clone(s.Comments), slices.Clone(s.Words)
+	clone.Ranges, clone.EmptyNodes = slices.Clone(s.Ranges), slices.Clone(s.EmptyNodes)
+	return &clone
+}
+
+// Comment returns the value of the first comment "# key = value", or "" for a bare "# key".
+func (s *Sentence) Comment(key string) (string, bool) {
+	for _, comment := range s.Comments {
+		name, value, _ := strings.Cut(strings.TrimPrefix(comment, "#"), "=")
+		if strings.TrimSpace(name) == key {
+			return strings.TrimSpace(value), true
+		}
+	}
+	return "", false
+}
+
+// Text returns the "# text" comment or, without one, the tokens joined as SpaceAfter says.
+func (s *Sentence) Text() string {
+	if text, _ := s.Comment("text"); text != "" {
+		return text
+	}
+	var text strings.Builder
+	for token := range s.Tokens() {
+		text.WriteString(token.Form)
+		if token.Last < len(s.Words) && token.SpaceAfter() {
+			text.WriteByte(' ')
+		}
+	}
+	return text.String()
 }
