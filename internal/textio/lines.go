@@ -66,7 +66,7 @@ func (l *Lines) NextUnchecked() ([]byte, error) {
 		case errors.Is(l.err, io.EOF) && l.start < end:
 			return l.take(end, end), nil
 		default:
-			return nil, l.failure()
+			return nil, ReadFailure(l.name, l.number+1, l.err)
 		}
 	}
 }
@@ -120,13 +120,14 @@ func (l *Lines) fill() {
 	l.buffer, l.err = l.buffer[:len(l.buffer)+n], err
 }
 
-func (l *Lines) failure() error {
+// ReadFailure places an error from a decoded reader at a line. It returns io.EOF as it is.
+func ReadFailure(name string, line int, err error) error {
 	var encoding encodingError
 	switch {
-	case errors.Is(l.err, io.EOF):
+	case errors.Is(err, io.EOF):
 		return io.EOF
-	case errors.As(l.err, &encoding):
-		return &Error{File: l.name, Line: l.number + 1, Cause: string(encoding)}
+	case errors.As(err, &encoding):
+		return &Error{File: name, Line: line, Cause: string(encoding)}
 	}
-	return fmt.Errorf("%s:%d: %w", Printable(l.name), l.number+1, l.err)
+	return fmt.Errorf("%s:%d: %w", Printable(name), line, err)
 }
