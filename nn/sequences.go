@@ -1,0 +1,51 @@
+package nn
+
+import "slices"
+
+// Sequences lays sequences of different lengths out by time step, with no
+// padding: the first items of all of them, longest sequence first, then the second items, and so on.
+type Sequences struct {
+	// ByTime lists, for each row in that layout, its row when the sequences stand one after another.
+	ByTime []int32
+	// InOrder is the inverse of ByTime.
+	InOrder []int32
+	// Ranks gives, for each row by time, its sequence's place among the longest.
+	Ranks []int32
+	// steps[t] is the first row of time step t; a last entry closes the last step.
+	steps []int
+	order []int32
+}
+
+// Arrange lays out sequences of which number i has rows starts[i] to starts[i+1]-1.
+func (s *Sequences) Arrange(starts []int32) {
+	length := func(i int32) int32 { return starts[i+1] - starts[i] }
+	s.order = s.order[:0]
+	for i := range int32(len(starts) - 1) {
+		s.order = append(s.order, i)
+	}
+	slices.SortStableFunc(s.order, func(a, b int32) int { return int(length(b) - length(a)) })
+	rows := int(starts[len(starts)-1])
+	s.InOrder = slices.Grow(s.InOrder[:0], rows)[:rows]
+	s.ByTime, s.Ranks, s.steps = s.ByTime[:0], s.Ranks[:0], append(s.steps[:0], 0)
+	for t := int32(0); len(s.ByTime) < rows; t++ {
+		for rank, i := range s.order {
+			if length(i) <= t {
+				break
+			}
+			s.InOrder[starts[i]+t] = int32(len(s.ByTime))
+			s.ByTime = append(s.ByTime, starts[i]+t)
+			s.Ranks = append(s.Ranks, int32(rank))
+		}
+		s.steps = append(s.steps, len(s.ByTime))
+	}
+}
+
+func (s *Sequences) duration() int { return len(s.steps) - 1 }
+
+// step returns the rows that a direction reads at its turn number i.
+func (s *Sequences) step(i int, reversed bool) (from, to int) {
+	if reversed {
+		i = s.duration() - 1 - i
+	}
+	return s.steps[i], s.steps[i+1]
+}
