@@ -1,0 +1,135 @@
+package embed
+
+import (
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/stemma/stemma/data/conllu"
+	"github.com/stemma/stemma/nn"
+)
+
+// An Encoder holds the weights that turn sentences into BiLSTM states. Any number of goroutines may share it.
+type Encoder struct {
+	lexical  lexical
+	features *nn.Param
+	layers   []nn.BiLSTM
+}
+
+// NewEncoder returns the encoder that the spec describes. pretrained may be nil.
+func NewEncoder(p *nn.Params, spec *Spec, pretrained *Pretrained) *Encoder {
+	d := spec.Dimensions
+	if !p.Require(d.valid(), "dimensions") {
+		return &Encoder{lexical: lexical{spec: &Spec{}}}
+	}
+	e := &Encoder{lexical: newLexical(p, spec, pretrained)}
+	if d.Features > 0 {
+		e.features = p.Table("features", max(1, spec.Features.Len()), d.Features, 0.3)
+	}
+	width := d.Word + d.Spelling + d.Features
+	for i := range d.Layers {
+		e.layers = append(e.layers, nn.NewBiLSTM(p.Scope("layer"+strconv.Itoa(i+1)), width, d.Hidden))
+		width = e.Width()
+	}
+	return e
+}
+
+// Width returns the width of a word's state.
+func (e *Encoder) Width() int { return 2 * e.lexical.spec.Dimensions.Hidden }
+
+// An Encoding is an encoder within one graph, together with the batch that it reads.
+// Its values have a row for each sentence's root, followed by one for each of its words.
+type Encoding struct {
+	// Starts[s] is the row of sentence s's root. A last entry holds the number of rows.
+	Starts []int32
+	// Sentences gives each row's sentence, to share dropout masks by.
+	Sentences []int32
+	// Layers holds the states of each layer, after dropout. Only those that are used get computed.
+	Layers []*nn.Value
+
+	graph    *nn.Graph
+	random   *rand.Rand
+	words    *wordVectors
+	features nn.Bags
+	tags     *TagReader
+	layout   nn.Sequences
+	// wordsByTime lists the rows of the words' vectors in the layout that the BiLSTM reads.
+	wordsByTime []int32
+}
+
+// Encode adds the encoder to a graph. The dropout rate matters only in training.
+func (e *Encoder) Encode(g *nn.Graph, dropout float64) *Encoding {
+	d := e.lexical.spec.Dimensions
+	c := &Encoding{graph: g, words: newWordVectors(g, &e.lexical)}
+	x := g.Gather(c.words.all, &c.wordsByTime) // rows × (word + spelling)
+	if g.Training() {
+		// Each half is dropped whole now and then, so that either can stand in for the other.
+		rate := tune("half", 0.15)
+		x = g.Concat(g.DropRows(g.Columns(x, 0, d.Word), rate), g.DropRows(g.Columns(x, d.Word, x.Cols()), rate))
+	}
+	if e.features != nil {
+		x = g.Concat(x, g.Gather(g.Lookup(e.features, &c.features), &c.layout.ByTime))
+		c.tags = NewTagReader(&e.lexical.spec.Features)
+	}
+	dropped := g.Dropout(x, dropout*tune("indrop", 1), &c.layout.Ranks)
+	for i, layer := range e.layers {
+		states := g.BiLSTM(layer, dropped, &c.layout, dropout*tune("recdrop", 0)) // rows × 2·hidden
+		if i > 0 {
+			states = g.Add(states, x)
+		}
+		x, dropped = states, g.Dropout(states, dropout, &c.layout.Ranks)
+		c.Layers = append(c.Layers, g.Gather(dropped, &c.layout.InOrder))
+	}
+	return c
+}
+
+// Top returns the states of the last layer.
+func (c *Encoding) Top() *nn.Value { return c.Layers[len(c.Layers)-1] }
+
+// Load makes the sentences the graph's batch. An encoder with features reads the words' tags as those.
+// random, which is nil outside training, decides which words to treat as unknown.
+func (c *Encoding) Load(sentences []*conllu.Sentence, random *rand.Rand) {
+	c.Begin(random)
+	for _, sentence := range sentences {
+		c.AddSentence()
+		for i := range sentence.Words {
+			if word := &sentence.Words[i]; c.tags != nil {
+				c.AddWord(word.Form, c.tags.Features(word)...)
+			} else {
+				c.AddWord(word.Form)
+			}
+		}
+	}
+	c.Finish()
+}
+
+// Begin starts a batch that AddSentence and AddWord fill, and Finish ends.
+func (c *Encoding) Begin(random *rand.Rand) {
+	c.graph.Reset()
+	c.words.reset()
+	c.features.Reset()
+	c.random, c.Starts, c.Sentences = random, c.Starts[:0], c.Sentences[:0]
+}
+
+// AddSentence starts a sentence by adding its root.
+func (c *Encoding) AddSentence() {
+	c.Starts = append(c.Starts, int32(len(c.Sentences)))
+	c.AddWord("")
+}
+
+// AddWord adds a word, with the numbers of its features in the spec's Features.
+func (c *Encoding) AddWord(form string, features ...int32) {
+	c.Sentences = append(c.Sentences, int32(len(c.Starts)-1))
+	c.words.add(form, c.random)
+	c.features.Close(features...)
+}
+
+// Finish ends the batch.
+func (c *Encoding) Finish() {
+	c.Starts = append(c.Starts, int32(len(c.Sentences)))
+	c.layout.Arrange(c.Starts)
+	c.words.finish()
+	c.wordsByTime = c.wordsByTime[:0]
+	for _, row := range c.layout.ByTime {
+		c.wordsByTime = append(c.wordsByTime, c.words.rows[row])
+	}
+}

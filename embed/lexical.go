@@ -1,0 +1,131 @@
+package embed
+
+import (
+	"github.com/stemma/stemma/data"
+	"github.com/stemma/stemma/nn"
+)
+
+// The first rows of the word and character tables stand for no item of their vocabularies.
+const (
+	unknownRow = iota
+	// boundaryRow is the root among words, and the edge of a word among characters.
+	boundaryRow
+	reservedRows
+)
+
+// characterWidth is the width of a character's embedding.
+const characterWidth = 32
+
+// lexical holds the weights that turn a form, out of context, into a vector.
+type lexical struct {
+	spec           *Spec
+	words, affixes *nn.Param
+
+	pretrained *Pretrained
+	projection nn.Linear
+
+	characters          *nn.Param
+	characterLSTM       nn.BiLSTM
+	characterProjection nn.Linear
+}
+
+func newLexical(p *nn.Params, spec *Spec, pretrained *Pretrained) lexical {
+	d := spec.Dimensions
+	l := lexical{
+		spec:       spec,
+		words:      p.Table("words", reservedRows+spec.Words.Len(), d.Word, tune("wordinit", 0.1)),
+		affixes:    p.Table("affixes", max(1, spec.Affixes.Len()), d.Spelling, tune("affixinit", 0.1)),
+		pretrained: pretrained,
+	}
+	if pretrained != nil {
+		l.projection = nn.NewLinear(p.Scope("pretrained"), pretrained.spec.Width, d.Word)
+	}
+	if d.Characters > 0 {
+		p := p.Scope("characters")
+		l.characters = p.Table("table", reservedRows+spec.Characters.Len(), characterWidth, 1)
+		l.characterLSTM = nn.NewBiLSTM(p, characterWidth, d.Characters)
+		l.characterProjection = nn.NewLinear(p.Scope("projection"), 2*d.Characters, d.Spelling)
+	}
+	return l
+}
+
+// formBatch is a list of forms, as the table rows that make up their vectors.
+type formBatch struct {
+	*lexical
+	wordBags, affixBags, pretrainedBags nn.Bags
+
+	characterBags nn.Bags
+	spellings     nn.Sequences
+	// starts[i] is the first character of form i; firsts and lasts are its two ends in the layout by time.
+	starts, firsts, lasts []int32
+	buffer                []byte
+}
+
+// forward returns each form's word half and spelling half, side by side.
+func (b *formBatch) forward(g *nn.Graph) *nn.Value {
+	word := g.Lookup(b.words, &b.wordBags)
+	if b.pretrained != nil {
+		word = g.Add(word, g.Linear(b.projection, g.Lookup(b.pretrained.table, &b.pretrainedBags)))
+	}
+	spelling := g.Lookup(b.affixes, &b.affixBags)
+	if b.characters != nil {
+		characters := g.Dropout(g.Gather(g.Lookup(b.characters, &b.characterBags), &b.spellings.ByTime), tune("chardrop", 0.1), nil)
+		states, units := g.BiLSTM(b.characterLSTM, characters, &b.spellings, 0), b.spec.Dimensions.Characters
+		ends := g.Concat(g.Columns(g.Gather(states, &b.lasts), 0, units), g.Columns(g.Gather(states, &b.firsts), units, 2*units))
+		spelling = g.Add(spelling, g.Linear(b.characterProjection, ends))
+	}
+	return g.Concat(word, spelling)
+}
+
+func (b *formBatch) reset() {
+	b.wordBags.Reset()
+	b.affixBags.Reset()
+	b.pretrainedBags.Reset()
+	b.characterBags.Reset()
+	b.starts = append(b.starts[:0], 0)
+}
+
+func (b *formBatch) len() int { return b.wordBags.Len() }
+
+// add appends a form, where the empty one is the root. A hidden form is read as if its word were unknown.
+func (b *formBatch) add(form string, hidden bool) {
+	form = canonical(form)
+	key := Key(form)
+	switch {
+	case form == "":
+		b.wordBags.Close(boundaryRow)
+	case hidden:
+		b.wordBags.Close(unknownRow)
+	default:
+		b.wordBags.Close(tableRow(b.spec.Words.ID(key)))
+	}
+	b.buffer = eachAffix(b.buffer, form, key, func(affix []byte) { b.affixBags.Add(b.spec.Affixes.BytesID(affix)) })
+	b.affixBags.Close()
+	if b.pretrained != nil {
+		b.pretrainedBags.Close(b.pretrained.spec.find(form))
+	}
+	if b.characters != nil {
+		if form == "" {
+			b.characterBags.Close(boundaryRow)
+		}
+		eachCharacter(form, func(character []byte) { b.characterBags.Close(tableRow(b.spec.Characters.BytesID(character))) })
+		b.starts = append(b.starts, int32(b.characterBags.Len()))
+	}
+}
+
+func tableRow(id int32) int32 {
+	if id == data.Unknown {
+		return unknownRow
+	}
+	return reservedRows + id
+}
+
+// finish readies the batch to be run.
+func (b *formBatch) finish() {
+	b.spellings.Arrange(b.starts)
+	b.firsts, b.lasts = b.firsts[:0], b.lasts[:0]
+	for i, end := range b.starts[1:] {
+		b.firsts = append(b.firsts, b.spellings.InOrder[b.starts[i]])
+		b.lasts = append(b.lasts, b.spellings.InOrder[end-1])
+	}
+}
