@@ -1,0 +1,6 @@
+// Command infer is "stemma infer".
+package main
+
+import "github.com/stemma/stemma/internal/cli"
+
+func main() { cli.Main("infer") }

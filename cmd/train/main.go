@@ -1,0 +1,6 @@
+// Command train is "stemma train".
+package main
+
+import "github.com/stemma/stemma/internal/cli"
+
+func main() { cli.Main("train") }

@@ -1,0 +1,66 @@
+package stemma
+
+import (
+	"github.com/stemma/stemma/biaffine"
+	"github.com/stemma/stemma/internal/parsing"
+)
+
+// A kind is one family of parser, as Training.Parser names it.
+type kind struct {
+	name string
+	// A transition-based kind takes a system, an oracle and a beam; a graph-based one takes a decoder and can keep arcs.
+	transitions bool
+	// A neural kind takes vectors, presets and a precision.
+	neural bool
+	// spec returns the kind's part of a model's spec, or nil if that is not set.
+	spec func(s *spec) parsing.Spec
+	// create sets that part to an empty parser of the recipe's size.
+	create func(s *spec, t *Training, r *recipe)
+	// adjust, if set, changes the recipe's schedule to suit the kind.
+	adjust func(t *Training, r *recipe)
+}
+
+// The kinds of parser.
+const (
+	Biaffine = "biaffine"
+)
+
+var kinds = []*kind{
+	{
+		name: Biaffine, neural: true,
+		spec: func(s *spec) parsing.Spec { return present(s.Biaffine) },
+		create: func(s *spec, _ *Training, r *recipe) {
+			s.Biaffine = &biaffine.Spec{ArcWidth: r.arcWidth, LabelWidth: r.labelWidth}
+			s.Biaffine.Encoder.Dimensions = r.encoder
+		},
+	},
+}
+
+// present keeps a nil pointer from becoming an interface value that is not nil.
+func present[T any, Pointer interface {
+	*T
+	parsing.Spec
+}](spec Pointer) parsing.Spec {
+	if spec == nil {
+		return nil
+	}
+	return spec
+}
+
+func findKind(name string) *kind {
+	for _, k := range kinds {
+		if k.name == name {
+			return k
+		}
+	}
+	return nil
+}
+
+// Kinds returns the names of the kinds of parser.
+func Kinds() []string {
+	names := make([]string, len(kinds))
+	for i, k := range kinds {
+		names[i] = k.name
+	}
+	return names
+}
