@@ -42,6 +42,8 @@ type Options struct {
 	Offsets bool
 	// KeepTags and KeepArcs preserve what the input gives, and predict the rest.
 	KeepTags, KeepArcs bool
+	// Trace records the moves of a transition-based parser in each sentence's Derivation.
+	Trace bool
 }
 
 // A UsageError says that a setting is unknown, or does not apply to the model or the input.
@@ -90,6 +92,7 @@ func (p *Parser) With(o Options) (*Parser, error) {
 		rule{o.Decoder != "" && k.transitions, "decoder", notFor},
 		rule{o.Beam != 0 && !k.transitions, "beam", notFor},
 		rule{o.KeepArcs && k.transitions, "keep arcs", notFor + ", which cannot promise a tree that holds them"},
+		rule{o.Trace && !k.transitions, "output trace", notFor + ", which makes no moves"},
 		rule{o.Confidence && k.name != Biaffine, "confidence", notFor + ", which has no calibrated probabilities"},
 	); err != nil {
 		return nil, err
@@ -106,5 +109,5 @@ func (p *Parser) With(o Options) (*Parser, error) {
 }
 
 func (o Options) decoding() parsing.Options {
-	return parsing.Options{KeepTags: o.KeepTags, KeepArcs: o.KeepArcs, Confidence: o.Confidence, Eisner: o.Decoder == Eisner, Beam: o.Beam}
+	return parsing.Options{KeepTags: o.KeepTags, KeepArcs: o.KeepArcs, Confidence: o.Confidence, Eisner: o.Decoder == Eisner, Beam: o.Beam, Trace: o.Trace}
 }

@@ -56,6 +56,23 @@ type Sentence struct {
 	// Unreadable is the Text of a Block that could not be parsed. If it is set,
 	// it is written in place of all the rest.
 	Unreadable string
+	// Derivation is set by a parser that was asked for a trace. It is never written to CoNLL-U.
+	Derivation *Derivation
+}
+
+// A Derivation is the moves by which a transition system built a tree. Clones of a sentence share it.
+type Derivation struct {
+	// System is the name of the transition system.
+	System string
+	Moves  []Move
+}
+
+// A Move is one step of a Derivation.
+type Move struct {
+	// Action is the number of a transition.Action.
+	Action int
+	// Label is that of the arc that the move makes, if it makes one.
+	Label string
 }
 
 // A Token is a piece of the surface text: one word, or a multiword token.

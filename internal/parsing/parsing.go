@@ -58,6 +58,8 @@ type Options struct {
 	Eisner bool
 	// Beam is the width of a transition-based parser's search; 0 is the model's own.
 	Beam int
+	// Trace makes a transition-based parser fill each sentence's Derivation.
+	Trace bool
 }
 
 // An Annotator tags and parses on one goroutine, reusing its buffers.
