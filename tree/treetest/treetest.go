@@ -39,3 +39,14 @@ func Random(random *rand.Rand, n int) []int {
 	}
 	return heads
 }
+
+// WithGaps returns a copy of heads in which heads[i] is -1 wherever mask has bit i.
+func WithGaps(heads []int, mask int) []int {
+	heads = slices.Clone(heads)
+	for i := range heads {
+		if mask>>i&1 != 0 {
+			heads[i] = -1
+		}
+	}
+	return heads
+}
