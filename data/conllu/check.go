@@ -1,11 +1,12 @@
 package conllu
 
 import (
-	"slices"
+	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/stemma/stemma/internal/textio"
+	"github.com/stemma/stemma/tree"
 )
 
 // CheckTree returns an *Error unless the given heads can be part of a tree with one root.
@@ -60,25 +61,24 @@ func (s *Sentence) headOutOfRange(index int) *Error {
 
 // cycles returns the sorted word indexes of every cycle.
 func (s *Sentence) cycles() [][]int {
-	var cycles [][]int
-	reachedFrom := make([]int, len(s.Words)) // the ID of the word whose climb first came here
-	for start := range s.Words {
-		at := start
-		for at >= 0 && at < len(s.Words) && reachedFrom[at] == 0 {
-			reachedFrom[at] = start + 1
-			at = s.Words[at].Head - 1
+	heads := s.Heads()
+	for i, head := range heads {
+		if head < 1 || head > len(heads) { // other faults must not hide a cycle
+			heads[i] = tree.Gap
 		}
-		if at < 0 || at >= len(s.Words) || reachedFrom[at] != start+1 {
-			continue
-		}
-		cycle := []int{at}
-		for next := s.Words[at].Head - 1; next != at; next = s.Words[next].Head - 1 {
-			cycle = append(cycle, next)
-		}
-		slices.Sort(cycle)
-		cycles = append(cycles, cycle)
 	}
-	return cycles
+	var cycles [][]int
+	for {
+		cycle, found := errors.AsType[*tree.Error](tree.CheckPartial(heads))
+		if !found {
+			return cycles
+		}
+		indexes := make([]int, len(cycle.Words))
+		for i, id := range cycle.Words {
+			indexes[i], heads[id-1] = id-1, tree.Gap
+		}
+		cycles = append(cycles, indexes)
+	}
 }
 
 // nameWords returns "words 5 and 6 (lines 16 and 17)" for two or more word indexes.
