@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // longestSniffedRow is how much of a first row Sniff looks at before it takes it for prose.
@@ -17,6 +18,9 @@ func Sniff(start []byte) (isCoNLLU, decided bool) {
 		line, whole := start, false
 		if end := bytes.IndexAny(start, "\r\n"); end >= 0 {
 			line, start, whole = start[:end], start[end+1:], true
+		}
+		if !whole && !utf8.FullRune(line) {
+			return false, false
 		}
 		line = bytes.TrimPrefix(line, []byte("\ufeff"))
 		// A spreadsheet may have put a comment or an ID in quotation marks.
