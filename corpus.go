@@ -20,7 +20,9 @@ const minToHoldOut = 100
 // A corpus is the data of a training run.
 type corpus struct {
 	train, dev []*Sentence
-	sources    []checkpoints.Source
+	// raw is model-labelled.
+	raw     []*Sentence
+	sources []checkpoints.Source
 }
 
 func (c *corpus) credit(role, path string, sentences []*Sentence) {

@@ -21,7 +21,7 @@ type recipe struct {
 	encoder              embed.Dimensions
 	arcWidth, labelWidth int
 	plan                 trainer.Plan
-	dropout              float64
+	dropout, graftRate   float64
 
 	tokenizer        embed.Dimensions
 	tokenizerPlan    trainer.Plan
@@ -44,8 +44,9 @@ func newRecipe(t *Training, words int) *recipe {
 	r := &recipe{
 		encoder:  embed.Dimensions{Word: ti("word", 128), Spelling: ti("spelling", 128), Characters: ti("chars", 0), Hidden: ti("hidden", 128), Layers: ti("layers", 3)},
 		arcWidth: ti("arc", 128), labelWidth: ti("label", 48),
-		plan:    trainer.Plan{Epochs: int(between(60, 30)), BatchWords: ti("batch", int(between(500, 1000))), Rate: tune("lr", 4e-3)},
-		dropout: tune("dropout", between(0.4, 0.25)),
+		plan:      trainer.Plan{Epochs: int(between(60, 30)), BatchWords: ti("batch", int(between(500, 1000))), Rate: tune("lr", 4e-3)},
+		graftRate: tune("graft", 0),
+		dropout:   tune("dropout", between(0.4, 0.25)),
 
 		tokenizer:        embed.Dimensions{Word: ti("tokword", 32), Spelling: ti("tokspell", 48), Features: 16, Hidden: ti("tokhidden", 64), Layers: ti("toklayers", 2)},
 		tokenizerPlan:    trainer.Plan{Epochs: ti("tokepochs", int(between(30, 12))), BatchWords: ti("tokbatch", int(between(500, 1500))), Rate: tune("toklr", 6e-3)},

@@ -23,10 +23,14 @@ type savedRun struct {
 	Position    trainer.Position `msgpack:"position"`
 }
 
-func fingerprint(c *corpus, start []checkpoints.Tensor) []byte {
-	hash := sha256.New()
+// identify returns a hash of the data, of the teachers, and of the weights that the run starts from.
+func (s *session) identify(start []checkpoints.Tensor) []byte {
+	c, hash := s.corpus, sha256.New()
+	for _, teacher := range s.Teachers {
+		start = slices.Concat(start, teacher.model.file.Tensors)
+	}
 	var text []byte
-	for _, part := range [][]*Sentence{c.train, c.dev} {
+	for _, part := range [][]*Sentence{c.train, c.dev, c.raw} {
 		fmt.Fprintln(hash, len(part))
 		for _, sentence := range part {
 			text = sentence.Append(text[:0])

@@ -57,6 +57,11 @@ func (s *session) prepare(ctx context.Context) (err error) {
 	if s.corpus, err = readCorpus(ctx, s.Training); err != nil {
 		return err
 	}
+	if s.Raw != "" {
+		if err := s.corpus.labelRaw(ctx, s.Training); err != nil {
+			return err
+		}
+	}
 	s.recipe = newRecipe(s.Training, data.CountWords(s.corpus.train))
 	file, err := s.startingFile(ctx)
 	if err != nil {
@@ -79,7 +84,7 @@ func (s *session) prepare(ctx context.Context) (err error) {
 		s.OnNote("the treebank has no text comments, SpaceAfter or paragraph marks to learn a tokenizer from: " +
 			"the model will split raw text at Unicode word and sentence boundaries")
 	}
-	s.fingerprint = fingerprint(s.corpus, file.Tensors)
+	s.fingerprint = s.identify(file.Tensors)
 	s.params = nn.NewParams(s.Seed, file.Tensors)
 	if s.model, err = buildModel(file, s.params); err != nil {
 		return err
@@ -123,7 +128,10 @@ func (s *session) learn(ctx context.Context) error {
 	c, r := s.corpus, s.recipe
 	s.OnNote(fmt.Sprintf("training a %s model of %.1f million parameters on %d sentences (%d words)",
 		s.Parser, float64(s.params.Count())/1e6, len(c.train), data.CountWords(c.train)))
-	tasks := s.model.parser.Tasks(parsing.Lesson{Train: c.train, Dev: c.dev, Plan: r.plan, Dropout: r.dropout, Threads: s.Threads, Note: s.OnNote})
+	tasks := s.model.parser.Tasks(parsing.Lesson{
+		Train: c.train, Dev: c.dev, Teachers: s.teacherModels(), ModelLabelled: c.raw,
+		GraftRate: r.graftRate, Plan: r.plan, Dropout: r.dropout, Threads: s.Threads, Note: s.OnNote,
+	})
 	if tune("noparse", 0) > 0 {
 		tasks = nil
 	}
@@ -167,5 +175,5 @@ func (s *session) finish(ctx context.Context) (err error) {
 
 // inputs returns the files that the run reads.
 func (t *Training) inputs() []string {
-	return slices.DeleteFunc(append([]string{t.Dev, t.Vectors}, t.Train...), func(path string) bool { return path == "" || path == NoDev })
+	return slices.DeleteFunc(append([]string{t.Dev, t.Vectors, t.Raw}, t.Train...), func(path string) bool { return path == "" || path == NoDev })
 }

@@ -40,6 +40,10 @@ type Training struct {
 	MaxVectors int
 	// Init is a model to fine-tune. It decides the parser, its sizes and its vectors.
 	Init *Parser
+	// Teachers are biaffine models whose mean arc and label distributions the new one
+	// learns, on the treebank and on the text in the file Raw.
+	Teachers []*Parser
+	Raw      string
 
 	// System, Oracle, PseudoProjective and Beam are for transition-based parsers.
 	System, Oracle   string
@@ -94,6 +98,9 @@ func (t *Training) complete() error {
 	); err != nil {
 		return err
 	}
+	if err := t.checkTeachers(); err != nil {
+		return err
+	}
 	t.MaxVectors, t.Threads = cmp.Or(t.MaxVectors, DefaultMaxVectors), cmp.Or(t.Threads, runtime.GOMAXPROCS(0))
 	if t.OnNote == nil {
 		t.OnNote = func(string) {}
@@ -136,6 +143,7 @@ func (t *Training) settings(r *recipe) []checkpoints.Setting {
 	add(t.GoldTags, "gold-tags", "true")
 	add(t.Vectors != "", "max-vectors", strconv.Itoa(t.MaxVectors))
 	add(t.Init != nil, "init", "true")
+	add(len(t.Teachers) > 0, "teacher", strconv.Itoa(len(t.Teachers)))
 	add(t.System != "", "system", t.System)
 	add(t.Oracle != "", "oracle", t.Oracle)
 	add(t.PseudoProjective, "pseudo-projective", "true")

@@ -72,7 +72,7 @@ func (m *Model) Calibrate(ctx context.Context, dev []*conllu.Sentence) error {
 	for data.CountWords(dev) > calibrationWords {
 		dev = dev[:len(dev)*9/10]
 	}
-	a := &annotator{network: m.forward(nn.NewGraph(nn.Int8), 0)}
+	a := m.newAnnotator(nn.Int8)
 	for _, gold := range data.ByLength(dev, parsing.BatchWords) {
 		parsed := data.Clone(gold)
 		if err := ctx.Err(); err != nil {

@@ -11,7 +11,9 @@ import (
 )
 
 // NewAnnotator returns a parser for one goroutine.
-func (m *Model) NewAnnotator(mode nn.Mode) parsing.Annotator {
+func (m *Model) NewAnnotator(mode nn.Mode) parsing.Annotator { return m.newAnnotator(mode) }
+
+func (m *Model) newAnnotator(mode nn.Mode) *annotator {
 	return &annotator{network: m.forward(nn.NewGraph(mode), 0)}
 }
 

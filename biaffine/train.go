@@ -8,38 +8,43 @@ import (
 	"github.com/stemma/stemma/trainer"
 )
 
-// Tasks returns one task, which trains the parser and its tag heads together.
+// Tasks returns one task, which trains the parser and its tag heads together. Teachers must be biaffine models.
 func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
+	examples := data.NewExamples(lesson.Train, lesson.ModelLabelled, lesson.GraftRate)
+	var teachers []*Model
+	for _, teacher := range lesson.Teachers {
+		teachers = append(teachers, teacher.(*Model))
+	}
 	build := func(g *nn.Graph) trainer.Network {
-		l := &learner{network: m.forward(g, lesson.Dropout), treebank: lesson.Train}
-		losses := append(l.tagging.Losses(float32(tune("tagw", 0.5))),
-			g.Loss(l.arcScores, 1, l.arcLoss),
-			g.ClassLoss(l.labelScores, &l.goldLabels, 1, float32(tune("labelsmooth", 0))))
+		l := &learner{network: m.forward(g, lesson.Dropout), examples: examples}
+		if teachers != nil {
+			l.faculty = newFaculty(m, teachers)
+		}
+		losses := append(l.tagging.Losses(float32(tune("tagw", 0.5))), g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
 		return trainer.Network{Losses: losses, Load: l.load}
 	}
 	return []trainer.Task{{
-		Name: parsing.ParserTask, Plan: lesson.Plan, Sizes: data.Sizes(lesson.Train),
+		Name: parsing.ParserTask, Plan: lesson.Plan, Sizes: examples.Sizes,
 		Start: trainer.Neural(build), Evaluate: lesson.Evaluation(m.spec, m),
 	}}
 }
 
 type learner struct {
 	*network
-	treebank, batch []*conllu.Sentence
-	goldLabels      []int32
+	examples *data.Examples
+	// faculty is nil without teachers.
+	faculty *faculty
+	shard   trainer.Shard
+	batch   []*conllu.Sentence
 }
 
 func (l *learner) load(shard trainer.Shard) {
-	l.batch = data.Pick(l.batch[:0], l.treebank, shard.Examples)
+	l.shard, l.batch = shard, l.examples.Draw(l.batch[:0], shard.Examples, shard.Random)
 	l.encoding.Load(l.batch, shard.Random)
 	l.tagging.LoadGold(l.batch)
 	l.loadHeads(l.batch)
-	l.goldLabels = l.goldLabels[:0]
-	for _, sentence := range l.batch {
-		l.goldLabels = append(l.goldLabels, data.Unknown)
-		for i := range sentence.Words {
-			l.goldLabels = append(l.goldLabels, l.goldLabel(&sentence.Words[i]))
-		}
+	if l.faculty != nil {
+		l.faculty.consult(l.batch)
 	}
 }
 
@@ -51,15 +56,47 @@ func (m *Model) goldLabel(word *conllu.Word) int32 {
 	return m.spec.Labels.Others.ID(word.Deprel)
 }
 
-// arcLoss is the cross-entropy of a softmax over each word's heads, for the words whose head is given.
+// choiceLoss is the loss of one choice in sentence s, where a negative gold class is a gap and taught is nil without teachers.
+func (l *learner) choiceLoss(s int, gradient, scores, taught []float32, gold int, smoothing float32) float32 {
+	switch {
+	case l.examples.ModelLabelled(l.shard.Examples[s]):
+		return distilledLoss(gradient, scores, taught, data.Unknown)
+	case taught != nil:
+		return distilledLoss(gradient, scores, taught, gold)
+	case gold >= 0:
+		return nn.CrossEntropy(gradient, scores, gold, smoothing)
+	}
+	return 0
+}
+
+// arcLoss is the cross-entropy of a softmax over each word's heads.
 func (l *learner) arcLoss(scores, gradient nn.Matrix) (loss float32) {
-	for _, sentence := range l.batch {
-		var square, dSquare nn.Matrix
-		square, scores.Data = cutSquare(scores.Data, len(sentence.Words))
-		dSquare, gradient.Data = cutSquare(gradient.Data, len(sentence.Words))
+	at := 0
+	for s, sentence := range l.batch {
+		size := len(sentence.Words) + 1
 		for i := range sentence.Words {
-			if head := sentence.Words[i].Head; head != conllu.NoHead {
-				loss += nn.CrossEntropy(dSquare.Row(i+1), square.Row(i+1), head, float32(tune("arcsmooth", 0)))
+			at += size
+			var taught []float32
+			if l.faculty != nil {
+				taught = l.faculty.heads[at:][:size]
+			}
+			loss += l.choiceLoss(s, gradient.Data[at:][:size], scores.Data[at:][:size], taught, sentence.Words[i].Head, float32(tune("arcsmooth", 0)))
+		}
+		at += size
+	}
+	return loss
+}
+
+// labelLoss is the cross-entropy of a softmax over the labels of each word's given arc.
+func (l *learner) labelLoss(scores, gradient nn.Matrix) (loss float32) {
+	for s, sentence := range l.batch {
+		for i := range sentence.Words {
+			if word, row := &sentence.Words[i], int(l.encoding.Starts[s])+1+i; word.Head > 0 {
+				var taught []float32
+				if l.faculty != nil {
+					taught = l.faculty.labels.Row(row)
+				}
+				loss += l.choiceLoss(s, gradient.Row(row), scores.Row(row), taught, int(l.goldLabel(word)), float32(tune("labelsmooth", 0)))
 			}
 		}
 	}

@@ -52,11 +52,13 @@ func Batches(sizes []int, words int, random *rand.Rand) [][]int {
 	return batches
 }
 
+func shorterFirst(a, b *conllu.Sentence) int { return len(a.Words) - len(b.Words) }
+
 // ByLength sorts the sentences by length and cuts them into batches of at most the given
 // number of words. A longer sentence is a batch by itself.
 func ByLength(sentences []*conllu.Sentence, words int) [][]*conllu.Sentence {
 	sorted := slices.Clone(sentences)
-	slices.SortStableFunc(sorted, func(a, b *conllu.Sentence) int { return len(a.Words) - len(b.Words) })
+	slices.SortStableFunc(sorted, shorterFirst)
 	var batches [][]*conllu.Sentence
 	start, size := 0, 0
 	for i, sentence := range sorted {

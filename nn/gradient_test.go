@@ -73,6 +73,11 @@ var operations = map[string]func(b bench) *Value{
 	"bilinear": func(b bench) *Value {
 		return b.Bilinear(NewLinear(b.params, 3, 5*4), b.matrix("x", 6, 3), b.matrix("y", 6, 4))
 	},
+	"soft loss": func(b bench) *Value {
+		return b.Loss(b.matrix("x", 1, 3), 1, func(scores, gradient Matrix) float32 {
+			return SoftCrossEntropy(gradient.Data, scores.Data, []float32{0.2, 0, 0.7})
+		})
+	},
 	"class loss": func(b bench) *Value { return b.ClassLoss(b.matrix("x", 3, 4), &[]int32{2, -1, 0}, 0.5, 0.1) },
 }
 

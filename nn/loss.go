@@ -38,6 +38,18 @@ func CrossEntropy(gradient, scores []float32, gold int, smoothing float32) float
 	return loss
 }
 
+// SoftCrossEntropy is CrossEntropy against a distribution, which may sum to less than one.
+func SoftCrossEntropy(gradient, scores, target []float32) (loss float32) {
+	logSum, mass := kernel.Softmax(gradient, scores), float32(0)
+	for i, share := range target {
+		loss += share * (logSum - scores[i])
+		mass += share
+	}
+	kernel.Scale(gradient, gradient, mass)
+	kernel.AddScaled(gradient, target, -1)
+	return loss
+}
+
 type loss struct {
 	weight    float32
 	objective Objective

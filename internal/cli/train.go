@@ -15,6 +15,7 @@ import (
 type trainFlags struct {
 	stemma.Training
 	init, log string
+	teachers  []string
 }
 
 func newTrain() *cobra.Command {
@@ -37,6 +38,8 @@ func newTrain() *cobra.Command {
 	addChoice(cmd, &f.Parser, "parser", "the kind of parser (default biaffine)", stemma.Kinds()...)
 	cmd.Flags().StringVar(&f.Out, "out", "", "the `model` file to write")
 	cmd.Flags().StringVar(&f.init, "init", "", "fine-tune this `model`, or \"english\" for the built-in one")
+	cmd.Flags().StringArrayVar(&f.teachers, "teacher", nil, "also learn this biaffine `model`'s distributions; give it again for an ensemble")
+	cmd.Flags().StringVar(&f.Raw, "raw", "", "a `file` of raw text for the teacher to label")
 	cmd.Flags().BoolVar(&f.Resume, "resume", false, "go on with an interrupted run, given the same data and settings")
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("train"), cmd.MarkFlagRequired("out")))
 	return cmd
@@ -66,6 +69,13 @@ func (f *trainFlags) train(ctx context.Context, cmd *cobra.Command) (parser *ste
 		if t.Init, err = openInput(f.init, t.Out); err != nil {
 			return nil, err
 		}
+	}
+	for _, path := range f.teachers {
+		teacher, err := openInput(path, t.Out)
+		if err != nil {
+			return nil, err
+		}
+		t.Teachers = append(t.Teachers, teacher)
 	}
 	report := &trainReport{out: stderr}
 	if f.log != "" {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/stemma/stemma"
@@ -76,7 +77,7 @@ func (f *trainFlags) openLog() (*os.File, error) {
 	if filepath.Clean(f.log) == filepath.Clean(f.Out) {
 		return nil, &stemma.UsageError{Setting: "log", Problem: "names the same file as --out"}
 	}
-	if err := files.CheckOutput(f.log, append([]string{f.Dev, f.Vectors, f.init, f.Out}, f.Train...)...); err != nil {
+	if err := files.CheckOutput(f.log, slices.Concat([]string{f.Dev, f.Vectors, f.Raw, f.init, f.Out}, f.Train, f.teachers)...); err != nil {
 		return nil, err
 	}
 	return os.OpenFile(f.log, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)

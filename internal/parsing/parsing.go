@@ -41,9 +41,14 @@ const ParserTask = "parser"
 type Lesson struct {
 	// Train may have gaps in any column. Dev may be empty.
 	Train, Dev []*conllu.Sentence
-	Plan       trainer.Plan
-	Dropout    float64
-	Threads    int
+	// Teachers have labelled the sentences in ModelLabelled. Only a biaffine parser is given either.
+	Teachers      []Model
+	ModelLabelled []*conllu.Sentence
+	// GraftRate is the share of sentences that have a subtree swapped in each epoch.
+	GraftRate float64
+	Plan      trainer.Plan
+	Dropout   float64
+	Threads   int
 	// Note tells the user something.
 	Note func(text string)
 }

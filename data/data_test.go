@@ -1,0 +1,112 @@
+package data
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stemma/stemma/data/conllu"
+)
+
+func TestVocabularyExtendsInOrderAndSurvivesAFile(t *testing.T) {
+	var v, read Vocabulary
+	v.Add("old")
+	if leftOut := v.Extend(Counts{"rare": 1, "b": 2, "a": 2, "old": 9, "é": 5}, 2, 3); leftOut != 1 {
+		t.Errorf("%d left out, want 1", leftOut)
+	}
+	encoded, _ := v.MarshalBinary()
+	if err := read.UnmarshalBinary(encoded); err != nil || !slices.Equal(read.Items(), []string{"old", "é", "a"}) || read.ID("a") != 2 || read.ID("b") != Unknown {
+		t.Errorf("got %q, %v", read.Items(), err)
+	}
+	if read.UnmarshalBinary(encoded[:len(encoded)-1]) == nil {
+		t.Error("a cut vocabulary was accepted")
+	}
+}
+
+func TestLabelsLearnTheRootsNameAndSkipGaps(t *testing.T) {
+	var labels Labels
+	words := []conllu.Word{{Head: 2, Deprel: "SBJ"}, {Head: 0, Deprel: "PRED"}, {Head: 2, Deprel: conllu.Gap}}
+	if err := labels.Extend([]*conllu.Sentence{{Words: words}}); err != nil || !slices.Equal(labels.All(), []string{"PRED", "SBJ"}) {
+		t.Errorf("got %q, %v", labels.All(), err)
+	}
+}
+
+func TestBatchesHoldEveryExampleOnceAndAreEven(t *testing.T) {
+	random, sizes := rand.New(rand.NewPCG(1, 2)), make([]int, 1000)
+	for i := range sizes {
+		sizes[i] = 1 + random.IntN(40)
+	}
+	batches := Batches(sizes, 500, random)
+	for _, batch := range batches {
+		words := 0
+		for _, example := range batch {
+			words += sizes[example]
+		}
+		if words < 450 || words > 550 {
+			t.Errorf("a batch has %d words", words)
+		}
+	}
+	if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(batches...)))); len(all) != len(sizes) || len(slices.Concat(batches...)) != len(sizes) {
+		t.Errorf("%d of %d examples were dealt", len(all), len(sizes))
+	}
+}
+
+func TestALongSentenceIsABatchByItself(t *testing.T) {
+	var sentences []*conllu.Sentence
+	for _, n := range []int{4, 900, 3, 5} {
+		sentences = append(sentences, &conllu.Sentence{Words: make([]conllu.Word, n)})
+	}
+	if batches := ByLength(sentences, 100); len(batches) != 2 || !slices.Equal(Sizes(batches[0]), []int{3, 4, 5}) || batches[1][0] != sentences[1] {
+		t.Errorf("got %d batches, the first of sizes %v", len(batches), Sizes(batches[0]))
+	}
+}
+
+func TestHoldOutTakesASeededTenth(t *testing.T) {
+	sentences := make([]*conllu.Sentence, 237)
+	for i := range sentences {
+		sentences[i] = &conllu.Sentence{Line: i}
+	}
+	train, dev := HoldOut(sentences, 1)
+	_, same := HoldOut(sentences, 1)
+	_, other := HoldOut(sentences, 2)
+	if len(train) != 214 || len(dev) != 23 || !slices.Equal(dev, same) || slices.Equal(dev, other) {
+		t.Errorf("got %d and %d sentences", len(train), len(dev))
+	}
+}
+
+func TestGraftsSwapLikeForLikeAndStayTrees(t *testing.T) {
+	sentences, err := ReadTreebank(t.Context(), "sample/train.conllu", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// arcs counts the kinds of arc, which a graft must not invent.
+	arcs := func(counts Counts, sentence *conllu.Sentence) {
+		for _, word := range sentence.Words {
+			if word.Head != 0 {
+				counts[sentence.Word(word.Head).UPOS+" "+word.Deprel+" "+word.UPOS]++
+			}
+		}
+	}
+	seen, made, changed := Counts{}, Counts{}, 0
+	grafter, random := NewGrafter(sentences), rand.New(rand.NewPCG(1, 2))
+	for s, sentence := range sentences {
+		arcs(seen, sentence)
+		for range 20 {
+			grafted := grafter.Graft(s, random)
+			if err := grafted.CheckTree(); err != nil {
+				t.Fatal(err)
+			}
+			if arcs(made, grafted); !slices.Equal(grafted.Words, sentence.Words) {
+				changed++
+			}
+		}
+	}
+	for arc := range made {
+		if seen[arc] == 0 {
+			t.Errorf("a graft made the arc %s", arc)
+		}
+	}
+	if changed < 10*len(sentences) {
+		t.Errorf("only %d grafts changed anything", changed)
+	}
+}
