@@ -79,6 +79,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newTrain(),
 		newInfer(),
+		newDraw(),
 		newInfo(),
 	)
 	return root

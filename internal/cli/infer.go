@@ -96,6 +96,7 @@ func (c *inferCommand) open() (*stemma.Parser, error) {
 		}
 	}
 	c.options.KeepTags, c.options.KeepArcs = slices.Contains(c.keep, "tags"), slices.Contains(c.keep, "arcs")
+	c.options.Trace = c.output == traceOutput
 	parser, err := openModel(c.model)
 	if err != nil {
 		return nil, err
