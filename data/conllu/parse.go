@@ -177,7 +177,11 @@ func (p *parser) checkCells(cells *row) {
 func (p *parser) addWord(id int, cells *row) {
 	// After a stray ID, the numbering may go on from it or return to the count of words.
 	if id != p.lastID+1 && id != len(p.sentence.Words)+1 {
-		p.fault(p.line, "ID %d where %d was expected", id, p.lastID+1)
+		if p.lastID == 0 {
+			p.fault(p.line, "ID %d where 1 was expected; %s", id, blankLineAdvice)
+		} else {
+			p.fault(p.line, "ID %d where %d was expected", id, p.lastID+1)
+		}
 		p.misnumbered = true
 	}
 	p.lastID, p.emptyNodes = id, 0
@@ -241,10 +245,15 @@ func (p *parser) finish(lastLine string) {
 	if last := p.lastRange(); last.Last > len(s.Words) {
 		p.fault(p.rangeLine, "range %d-%d in a sentence of %d words", last.First, last.Last, len(s.Words))
 	}
+	hasRoot := slices.ContainsFunc(s.Words, func(w Word) bool { return w.Head == 0 })
 	for i := range s.Words {
 		if word := &s.Words[i]; word.Head > len(s.Words) {
 			if !p.ignoreArcs {
-				p.faults = append(p.faults, s.headOutOfRange(i))
+				fault := s.headOutOfRange(i)
+				if !hasRoot {
+					fault.Cause += "; " + blankLineAdvice
+				}
+				p.faults = append(p.faults, fault)
 			}
 			word.Head = NoHead
 		}

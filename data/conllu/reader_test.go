@@ -155,6 +155,13 @@ func TestFormatFaults(t *testing.T) {
 	}
 }
 
+func TestStrayBlankLine(t *testing.T) {
+	got := faults(strings.Replace(withArcs("3 3 0"), "\n3", "\n\n3", 1))
+	if len(got) != 3 || slices.ContainsFunc(got, func(fault string) bool { return !strings.Contains(fault, "stray blank line") }) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestQuotedFormInTextIsAToken(t *testing.T) {
 	if _, err := readAll(tabs("# text = a\",\"\n1·\",\"·\",\"·_·_·_·0·root·_·_")); err != nil {
 		t.Error(err)

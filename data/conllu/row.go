@@ -89,8 +89,9 @@ func parseNumber(cell string) (int, bool) {
 }
 
 const (
-	quotingAdvice = "if a spreadsheet saved the file, save it again without quoting"
-	joinedAdvice  = "were files joined, the first without a final line break?"
+	quotingAdvice   = "if a spreadsheet saved the file, save it again without quoting"
+	blankLineAdvice = "does a stray blank line cut the sentence in two?"
+	joinedAdvice    = "were files joined, the first without a final line break?"
 )
 
 func wrongColumnCount(line string, count int) string {
