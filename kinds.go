@@ -3,6 +3,7 @@ package stemma
 import (
 	"github.com/stemma/stemma/biaffine"
 	"github.com/stemma/stemma/internal/parsing"
+	"github.com/stemma/stemma/transition"
 )
 
 // A kind is one family of parser, as Training.Parser names it.
@@ -10,6 +11,9 @@ type kind struct {
 	name string
 	// A transition-based kind takes a system, an oracle and a beam; a graph-based one takes a decoder and can keep arcs.
 	transitions bool
+	// system is a transition-based kind's default, and transitionSpec returns the part of its spec that all such kinds have.
+	system         transition.Kind
+	transitionSpec func(s *spec) *parsing.Transitions
 	// A neural kind takes vectors, presets and a precision.
 	neural bool
 	// spec returns the kind's part of a model's spec, or nil if that is not set.
@@ -22,7 +26,9 @@ type kind struct {
 
 // The kinds of parser.
 const (
-	Biaffine = "biaffine"
+	Biaffine       = "biaffine"
+	ChenManning    = "chenmanning"
+	LSTMTransition = "lstm-transition"
 )
 
 var kinds = []*kind{
@@ -33,6 +39,18 @@ var kinds = []*kind{
 			s.Biaffine = &biaffine.Spec{ArcWidth: r.arcWidth, LabelWidth: r.labelWidth}
 			s.Biaffine.Encoder.Dimensions = r.encoder
 		},
+	},
+	{
+		name: ChenManning, neural: true, transitions: true, system: transition.ArcStandard,
+		spec:           chenManningSpec,
+		transitionSpec: func(s *spec) *parsing.Transitions { return &s.ChenManning.Transitions },
+		create:         createChenManning, adjust: planChenManning,
+	},
+	{
+		name: LSTMTransition, neural: true, transitions: true, system: transition.ArcHybrid,
+		spec:           func(s *spec) parsing.Spec { return present(s.LSTMTransition) },
+		transitionSpec: func(s *spec) *parsing.Transitions { return &s.LSTMTransition.Transitions },
+		create:         createLSTMTransition, adjust: planRollIn,
 	},
 }
 

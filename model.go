@@ -6,6 +6,7 @@ import (
 
 	"github.com/stemma/stemma/biaffine"
 	"github.com/stemma/stemma/checkpoints"
+	"github.com/stemma/stemma/chenmanning"
 	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/internal/kernel"
 	"github.com/stemma/stemma/internal/parsing"
@@ -20,7 +21,9 @@ type spec struct {
 	Tokenizer *tokenizer.Spec `msgpack:"tokenizer,omitempty"`
 
 	// The header's parser kind says which one of these is set.
-	Biaffine *biaffine.Spec `msgpack:"biaffine,omitempty"`
+	Biaffine       *biaffine.Spec        `msgpack:"biaffine,omitempty"`
+	ChenManning    *chenmanning.Spec     `msgpack:"chenmanning,omitempty"`
+	LSTMTransition *chenmanning.LSTMSpec `msgpack:"lstm_transition,omitempty"`
 
 	// Run is set in a training checkpoint.
 	Run *savedRun `msgpack:"run,omitempty"`

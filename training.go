@@ -58,6 +58,9 @@ type Training struct {
 	OnNote     func(note string)
 	OnProgress func(Progress)
 	OnEpoch    func(Epoch) error
+
+	// revise lets tests make tiny models.
+	revise func(*recipe)
 }
 
 type (
@@ -100,6 +103,11 @@ func (t *Training) complete() error {
 	}
 	if err := t.checkTeachers(); err != nil {
 		return err
+	}
+	if k.transitions {
+		if err := t.completeTransitions(k); err != nil {
+			return err
+		}
 	}
 	t.MaxVectors, t.Threads = cmp.Or(t.MaxVectors, DefaultMaxVectors), cmp.Or(t.Threads, runtime.GOMAXPROCS(0))
 	if t.OnNote == nil {
