@@ -81,7 +81,7 @@ func BenchmarkMul(b *testing.B) {
 }
 
 func BenchmarkMulTransposed(b *testing.B) {
-	shapes := []shape{{256, 500, 512}, {128, 500, 512}, {1024, 500, 256}, {48, 500, 2448}, {256, 500, 49}}
+	shapes := []shape{{256, 500, 512}, {128, 500, 512}, {512, 500, 1024}, {1024, 500, 256}, {48, 500, 2448}, {256, 500, 49}}
 	benchmarkProducts(b, shapes, "GFLOP/s", peakFloat, 1, func(s shape) func() {
 		a, c, p := randomMatrix(s.k, s.m), NewMatrix(s.m, s.n), new(Packed)
 		p.Pack(randomMatrix(s.k, s.n))

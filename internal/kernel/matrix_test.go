@@ -60,7 +60,7 @@ func TestMismatchedSizesPanic(t *testing.T) {
 }
 
 func TestNothingIsAllocatedOnceBuffersHaveGrown(t *testing.T) {
-	a, c := NewMatrix(20, 20), NewMatrix(20, 20)
+	a, c := NewMatrix(20, conflictStride).ColRange(0, 20), NewMatrix(20, 20)
 	var p Packed
 	var p8 PackedInt8
 	var q Quantized

@@ -8,6 +8,14 @@ const (
 	blockBytes = 256 << 10
 )
 
+// The steps of a transposed operand evict one another from the cache when they lie
+// a multiple of conflictStride apart, so such a tile is gathered on the stack first.
+// An AVX-512 tile is wide enough to hide those misses, and is faster without.
+const (
+	conflictStride = 512
+	gatherSteps    = 256
+)
+
 // Mul sets c = a·b + bias. The bias has one value a column, and may be nil.
 func Mul(c, a Matrix, b *Packed, bias []float32) {
 	require(a.is(c.Rows, b.depth))
@@ -47,15 +55,24 @@ func (p *Packed) multiply(c, start Matrix, a []float32, aStride, aStep int) {
 	if !p.hasWork(c, start) {
 		return
 	}
-	stride := p.stride()
-	for k, steps := 0, evenShare(p.steps, blockSteps); k < p.steps; k += steps {
+	stride, mostSteps := p.stride(), blockSteps
+	var gathered []float32
+	if aStep%conflictStride == 0 && active != pathAVX512 && active != pathAVX512VNNI {
+		mostSteps, gathered = gatherSteps, make([]float32, gatherSteps*panelCols)
+	}
+	for k, steps := 0, evenShare(p.steps, mostSteps); k < p.steps; k += steps {
 		steps = min(steps, p.steps-k)
 		for col, width := 0, blockCols(p.cols, steps); col < p.cols; col += width {
 			b, cols := p.data[col/panelCols*stride+k*panelCols:], min(width, p.cols-col)
 			for row, rows := 0, 0; row < c.Rows; row += rows {
 				rows = nextTile(c.Rows-row, tileRows)
-				mulTile(c.Data[row*c.Stride+col:], start.Data[row*start.Stride+col:], a[row*aStride+k*aStep:], b,
-					c.Stride, start.Stride, aStride, aStep, stride, rows, cols, steps)
+				tile, tileStep := a[row*aStride+k*aStep:], aStep
+				if gathered != nil {
+					packPanel(gathered, tile, aStep, steps, rows)
+					tile, tileStep = gathered, panelCols
+				}
+				mulTile(c.Data[row*c.Stride+col:], start.Data[row*start.Stride+col:], tile, b,
+					c.Stride, start.Stride, aStride, tileStep, stride, rows, cols, steps)
 			}
 		}
 		start = c
@@ -104,20 +121,30 @@ func nextTile(left, most int) int {
 
 // mulTileGo sets c = start + a·b for at most tileRows rows, with b in panels.
 func mulTileGo(c, start, a, b []float32, cStride, startStride, aStride, aStep, panelStride, rows, cols, steps int) {
-	const lanes = 8 // sums that fit in registers
-	for col := 0; col < cols; col += lanes {
-		n, panel := min(lanes, cols-col), b[col/panelCols*panelStride+col%panelCols:]
+	for col := 0; col < cols; col += panelCols {
+		n, panel := min(panelCols, cols-col), b[col/panelCols*panelStride:][:steps*panelCols]
 		for row := range rows {
-			var s [lanes]float32
-			copy(s[:], start[row*startStride+col:][:n])
-			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
-			for i, j := row*aStride, 0; j < steps*panelCols; i, j = i+aStep, j+panelCols {
-				x, y := a[i], panel[j:j+lanes:j+lanes]
-				s0, s1, s2, s3 = s0+x*y[0], s1+x*y[1], s2+x*y[2], s3+x*y[3]
-				s4, s5, s6, s7 = s4+x*y[4], s5+x*y[5], s6+x*y[6], s7+x*y[7]
-			}
-			s = [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7}
-			copy(c[row*cStride+col:][:n], s[:])
+			var sums [panelCols]float32
+			copy(sums[:], start[row*startStride+col:][:n])
+			accumulateGo(&sums, a[row*aStride:], panel, aStep)
+			copy(c[row*cStride+col:][:n], sums[:])
+		}
+	}
+}
+
+// accumulateGo rounds every product, so that the compiler cannot fuse them with
+// their additions in one loop and not in the other.
+func accumulateGo(sums *[panelCols]float32, a, panel []float32, aStep int) {
+	i := 0
+	for ; len(panel) >= 4*panelCols; i, panel = i+4*aStep, panel[4*panelCols:] {
+		x0, x1, x2, x3, y := a[i], a[i+aStep], a[i+2*aStep], a[i+3*aStep], (*[4 * panelCols]float32)(panel)
+		for j := range panelCols {
+			sums[j] = sums[j] + float32(x0*y[j]) + float32(x1*y[panelCols+j]) + float32(x2*y[2*panelCols+j]) + float32(x3*y[3*panelCols+j])
+		}
+	}
+	for ; len(panel) > 0; i, panel = i+aStep, panel[panelCols:] {
+		for j, y := range panel[:panelCols] {
+			sums[j] += float32(a[i] * y)
 		}
 	}
 }

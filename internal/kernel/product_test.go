@@ -66,6 +66,22 @@ func TestFloatProducts(t *testing.T) {
 	})
 }
 
+func TestGatheringDoesNotChangeATransposedProduct(t *testing.T) {
+	onEveryPath(t, func(t *trial) {
+		const rows, depth, cols = 15, gatherSteps + 45, 21
+		var p Packed
+		p.Pack(t.matrix(depth, cols))
+		a, spread := t.matrix(depth, rows), NewMatrix(depth, conflictStride).ColRange(conflictStride-rows, conflictStride)
+		for k := range depth {
+			copy(spread.Row(k), a.Row(k))
+		}
+		got, want := t.matrix(rows, cols), t.matrix(rows, cols)
+		MulTransposed(got, spread, &p)
+		MulTransposed(want, a, &p)
+		t.same("products at two strides", flat(got), flat(want))
+	})
+}
+
 // rounded returns the levels of m, and a scale for each row.
 func rounded(m Matrix) (levels Matrix, scales []float32) {
 	levels = NewMatrix(m.Rows, m.Cols)

@@ -34,37 +34,96 @@ loop1:
 	MOVD cols+136(FP), R10
 	ADD R10<<1, R10, R10
 	MOVD $0, R11
-	CMP $4, R10
+	CMP $16, R10
 	BLT done4
 
 loop3:
 	ADD R11<<2, R0, R12
 	FMOVQ 0(R12), F6
+	ADD R11<<2, R0, R12
+	FMOVQ 16(R12), F7
+	ADD R11<<2, R0, R12
+	FMOVQ 32(R12), F8
+	ADD R11<<2, R0, R12
+	FMOVQ 48(R12), F9
 	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4e29f409 // fmax v9, v0, v9
 	WORD $0x4ea6f426 // fmin v6, v1, v6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e22ccc7 // fmla v7, v6, v2
-	WORD $0x4ea7d468 // fsub v8, v3, v7
-	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4e27d4c7 // fadd v7, v6, v7
-	WORD $0x6e27fcc6 // fdiv v6, v6, v7
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	WORD $0x4ea9f429 // fmin v9, v1, v9
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	WORD $0x4e22cd0c // fmla v12, v8, v2
+	WORD $0x4e22cd2d // fmla v13, v9, v2
+	WORD $0x4eaad46e // fsub v14, v3, v10
+	WORD $0x4eabd46f // fsub v15, v3, v11
+	WORD $0x4eacd470 // fsub v16, v3, v12
+	WORD $0x4eadd471 // fsub v17, v3, v13
+	WORD $0x4e22ccce // fmla v14, v6, v2
+	WORD $0x4e22ccef // fmla v15, v7, v2
+	WORD $0x4e22cd10 // fmla v16, v8, v2
+	WORD $0x4e22cd31 // fmla v17, v9, v2
+	VSHL $23, V10.S4, V6.S4
+	VSHL $23, V11.S4, V7.S4
+	VSHL $23, V12.S4, V8.S4
+	VSHL $23, V13.S4, V9.S4
+	WORD $0x6e25ddca // fmul v10, v14, v5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e25de2d // fmul v13, v17, v5
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2ecdd2 // fmla v18, v14, v14
+	WORD $0x4e2fcdf3 // fmla v19, v15, v15
+	WORD $0x4e30ce14 // fmla v20, v16, v16
+	WORD $0x4e31ce35 // fmla v21, v17, v17
+	WORD $0x4e2ad64e // fadd v14, v18, v10
+	WORD $0x4e2bd66f // fadd v15, v19, v11
+	WORD $0x4e2cd690 // fadd v16, v20, v12
+	WORD $0x4e2dd6b1 // fadd v17, v21, v13
+	WORD $0x4ea685c6 // add v6, v14, v6
+	WORD $0x4ea785e7 // add v7, v15, v7
+	WORD $0x4ea88608 // add v8, v16, v8
+	WORD $0x4ea98629 // add v9, v17, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x6e26fd46 // fdiv v6, v10, v6
+	WORD $0x6e27fd67 // fdiv v7, v11, v7
+	WORD $0x6e28fd88 // fdiv v8, v12, v8
+	WORD $0x6e29fda9 // fdiv v9, v13, v9
 	ADD R11<<2, R0, R12
 	FMOVQ F6, 0(R12)
-	ADD $4, R11, R11
-	ADD $-4, R10, R10
-	CMP $4, R10
+	ADD R11<<2, R0, R12
+	FMOVQ F7, 16(R12)
+	ADD R11<<2, R0, R12
+	FMOVQ F8, 32(R12)
+	ADD R11<<2, R0, R12
+	FMOVQ F9, 48(R12)
+	ADD $16, R11, R11
+	ADD $-16, R10, R10
+	CMP $16, R10
 	BGE loop3
 
 done4:
 	CMP $0, R10
 	BLE done5
+	CMP $4, R10
+	BGT more6
 	VMOVI $0, V6.B16
 	VMOV V6.B16, V6.B16
 	ADD R11<<2, R0, R12
@@ -84,15 +143,15 @@ done4:
 	WORD $0x4e22ccc7 // fmla v7, v6, v2
 	WORD $0x4ea7d468 // fsub v8, v3, v7
 	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4e27d4c7 // fadd v7, v6, v7
-	WORD $0x6e27fcc6 // fdiv v6, v6, v7
+	VSHL $23, V7.S4, V6.S4
+	WORD $0x6e25dd07 // fmul v7, v8, v5
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9, v8, v8
+	WORD $0x4e27d528 // fadd v8, v9, v7
+	WORD $0x4ea68506 // add v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
+	WORD $0x6e26fce6 // fdiv v6, v7, v6
 	ADD R11<<2, R0, R11
 	MOVD R11, R19
 	VST1.P V6.S[0], 4(R19)
@@ -104,53 +163,401 @@ done4:
 	CMP $3, R10
 	BEQ 2(PC)
 	VST1.P V6.S[3], 4(R19)
+	B done5
+
+more6:
+	CMP $8, R10
+	BGT more7
+	ADD $-4, R10, R10
+	ADD R11<<2, R0, R12
+	FMOVQ 0(R12), F6
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R11<<2, R0, R12
+	ADD $16, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	VMOV V3.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	WORD $0x4e22ccc8 // fmla v8, v6, v2
+	WORD $0x4e22cce9 // fmla v9, v7, v2
+	WORD $0x4ea8d46a // fsub v10, v3, v8
+	WORD $0x4ea9d46b // fsub v11, v3, v9
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	VSHL $23, V8.S4, V6.S4
+	VSHL $23, V9.S4, V7.S4
+	WORD $0x6e25dd48 // fmul v8, v10, v5
+	WORD $0x6e25dd69 // fmul v9, v11, v5
+	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2acd4c // fmla v12, v10, v10
+	WORD $0x4e2bcd6d // fmla v13, v11, v11
+	WORD $0x4e28d58a // fadd v10, v12, v8
+	WORD $0x4e29d5ab // fadd v11, v13, v9
+	WORD $0x4ea68546 // add v6, v10, v6
+	WORD $0x4ea78567 // add v7, v11, v7
+	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x4ea9d5a9 // fsub v9, v13, v9
+	WORD $0x4e26d506 // fadd v6, v8, v6
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x6e26fd06 // fdiv v6, v8, v6
+	WORD $0x6e27fd27 // fdiv v7, v9, v7
+	ADD R11<<2, R0, R12
+	FMOVQ F6, 0(R12)
+	ADD R11<<2, R0, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VST1.P V7.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V7.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V7.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V7.S[3], 4(R19)
+	B done5
+
+more7:
+	CMP $12, R10
+	BGT more8
+	ADD $-8, R10, R10
+	ADD R11<<2, R0, R12
+	FMOVQ 0(R12), F6
+	ADD R11<<2, R0, R12
+	FMOVQ 16(R12), F7
+	VMOVI $0, V8.B16
+	VMOV V8.B16, V8.B16
+	ADD R11<<2, R0, R12
+	ADD $32, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V8.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V8.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V8.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V8.S[3]
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	WORD $0x4e22ccc9 // fmla v9, v6, v2
+	WORD $0x4e22ccea // fmla v10, v7, v2
+	WORD $0x4e22cd0b // fmla v11, v8, v2
+	WORD $0x4ea9d46c // fsub v12, v3, v9
+	WORD $0x4eaad46d // fsub v13, v3, v10
+	WORD $0x4eabd46e // fsub v14, v3, v11
+	WORD $0x4e22cccc // fmla v12, v6, v2
+	WORD $0x4e22cced // fmla v13, v7, v2
+	WORD $0x4e22cd0e // fmla v14, v8, v2
+	VSHL $23, V9.S4, V6.S4
+	VSHL $23, V10.S4, V7.S4
+	VSHL $23, V11.S4, V8.S4
+	WORD $0x6e25dd89 // fmul v9, v12, v5
+	WORD $0x6e25ddaa // fmul v10, v13, v5
+	WORD $0x6e25ddcb // fmul v11, v14, v5
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	WORD $0x4e2ccd8f // fmla v15, v12, v12
+	WORD $0x4e2dcdb0 // fmla v16, v13, v13
+	WORD $0x4e2ecdd1 // fmla v17, v14, v14
+	WORD $0x4e29d5ec // fadd v12, v15, v9
+	WORD $0x4e2ad60d // fadd v13, v16, v10
+	WORD $0x4e2bd62e // fadd v14, v17, v11
+	WORD $0x4ea68586 // add v6, v12, v6
+	WORD $0x4ea785a7 // add v7, v13, v7
+	WORD $0x4ea885c8 // add v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	WORD $0x4eaad60a // fsub v10, v16, v10
+	WORD $0x4eabd62b // fsub v11, v17, v11
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e28d568 // fadd v8, v11, v8
+	WORD $0x6e26fd26 // fdiv v6, v9, v6
+	WORD $0x6e27fd47 // fdiv v7, v10, v7
+	WORD $0x6e28fd68 // fdiv v8, v11, v8
+	ADD R11<<2, R0, R12
+	FMOVQ F6, 0(R12)
+	ADD R11<<2, R0, R12
+	FMOVQ F7, 16(R12)
+	ADD R11<<2, R0, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VST1.P V8.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V8.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V8.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V8.S[3], 4(R19)
+	B done5
+
+more8:
+	ADD $-12, R10, R10
+	ADD R11<<2, R0, R12
+	FMOVQ 0(R12), F6
+	ADD R11<<2, R0, R12
+	FMOVQ 16(R12), F7
+	ADD R11<<2, R0, R12
+	FMOVQ 32(R12), F8
+	VMOVI $0, V9.B16
+	VMOV V9.B16, V9.B16
+	ADD R11<<2, R0, R12
+	ADD $48, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V9.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V9.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V9.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V9.S[3]
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4e29f409 // fmax v9, v0, v9
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	WORD $0x4ea9f429 // fmin v9, v1, v9
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	WORD $0x4e22cd0c // fmla v12, v8, v2
+	WORD $0x4e22cd2d // fmla v13, v9, v2
+	WORD $0x4eaad46e // fsub v14, v3, v10
+	WORD $0x4eabd46f // fsub v15, v3, v11
+	WORD $0x4eacd470 // fsub v16, v3, v12
+	WORD $0x4eadd471 // fsub v17, v3, v13
+	WORD $0x4e22ccce // fmla v14, v6, v2
+	WORD $0x4e22ccef // fmla v15, v7, v2
+	WORD $0x4e22cd10 // fmla v16, v8, v2
+	WORD $0x4e22cd31 // fmla v17, v9, v2
+	VSHL $23, V10.S4, V6.S4
+	VSHL $23, V11.S4, V7.S4
+	VSHL $23, V12.S4, V8.S4
+	VSHL $23, V13.S4, V9.S4
+	WORD $0x6e25ddca // fmul v10, v14, v5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e25de2d // fmul v13, v17, v5
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2ecdd2 // fmla v18, v14, v14
+	WORD $0x4e2fcdf3 // fmla v19, v15, v15
+	WORD $0x4e30ce14 // fmla v20, v16, v16
+	WORD $0x4e31ce35 // fmla v21, v17, v17
+	WORD $0x4e2ad64e // fadd v14, v18, v10
+	WORD $0x4e2bd66f // fadd v15, v19, v11
+	WORD $0x4e2cd690 // fadd v16, v20, v12
+	WORD $0x4e2dd6b1 // fadd v17, v21, v13
+	WORD $0x4ea685c6 // add v6, v14, v6
+	WORD $0x4ea785e7 // add v7, v15, v7
+	WORD $0x4ea88608 // add v8, v16, v8
+	WORD $0x4ea98629 // add v9, v17, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x6e26fd46 // fdiv v6, v10, v6
+	WORD $0x6e27fd67 // fdiv v7, v11, v7
+	WORD $0x6e28fd88 // fdiv v8, v12, v8
+	WORD $0x6e29fda9 // fdiv v9, v13, v9
+	ADD R11<<2, R0, R12
+	FMOVQ F6, 0(R12)
+	ADD R11<<2, R0, R12
+	FMOVQ F7, 16(R12)
+	ADD R11<<2, R0, R12
+	FMOVQ F8, 32(R12)
+	ADD R11<<2, R0, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VST1.P V9.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V9.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V9.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V9.S[3], 4(R19)
 
 done5:
 	MOVD cols+136(FP), R10
 	MOVD $0, R11
-	CMP $4, R10
-	BLT done7
+	CMP $16, R10
+	BLT done10
 
-loop6:
+loop9:
 	ADD R11<<2, R7, R12
 	FMOVQ 0(R12), F6
+	ADD R11<<2, R7, R12
+	FMOVQ 16(R12), F7
+	ADD R11<<2, R7, R12
+	FMOVQ 32(R12), F8
+	ADD R11<<2, R7, R12
+	FMOVQ 48(R12), F9
 	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e29d529 // fadd v9, v9, v9
 	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4e29f409 // fmax v9, v0, v9
 	WORD $0x4ea6f426 // fmin v6, v1, v6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e22ccc7 // fmla v7, v6, v2
-	WORD $0x4ea7d468 // fsub v8, v3, v7
-	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4ea7d4c8 // fsub v8, v6, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e26fd06 // fdiv v6, v8, v6
-	ADD R11<<2, R8, R12
-	FMOVQ 0(R12), F7
-	ADD R11<<2, R1, R12
-	FMOVQ 0(R12), F8
-	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	WORD $0x4ea9f429 // fmin v9, v1, v9
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	WORD $0x4e22cd0c // fmla v12, v8, v2
+	WORD $0x4e22cd2d // fmla v13, v9, v2
+	WORD $0x4eaad46e // fsub v14, v3, v10
+	WORD $0x4eabd46f // fsub v15, v3, v11
+	WORD $0x4eacd470 // fsub v16, v3, v12
+	WORD $0x4eadd471 // fsub v17, v3, v13
+	WORD $0x4e22ccce // fmla v14, v6, v2
+	WORD $0x4e22ccef // fmla v15, v7, v2
+	WORD $0x4e22cd10 // fmla v16, v8, v2
+	WORD $0x4e22cd31 // fmla v17, v9, v2
+	VSHL $23, V10.S4, V6.S4
+	VSHL $23, V11.S4, V7.S4
+	VSHL $23, V12.S4, V8.S4
+	VSHL $23, V13.S4, V9.S4
+	WORD $0x6e25ddca // fmul v10, v14, v5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e25de2d // fmul v13, v17, v5
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2ecdd2 // fmla v18, v14, v14
+	WORD $0x4e2fcdf3 // fmla v19, v15, v15
+	WORD $0x4e30ce14 // fmla v20, v16, v16
+	WORD $0x4e31ce35 // fmla v21, v17, v17
+	WORD $0x4e2ad64e // fadd v14, v18, v10
+	WORD $0x4e2bd66f // fadd v15, v19, v11
+	WORD $0x4e2cd690 // fadd v16, v20, v12
+	WORD $0x4e2dd6b1 // fadd v17, v21, v13
+	WORD $0x4ea685c6 // add v6, v14, v6
+	WORD $0x4ea785e7 // add v7, v15, v7
+	WORD $0x4ea88608 // add v8, v16, v8
+	WORD $0x4ea98629 // add v9, v17, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x4ea6d54e // fsub v14, v10, v6
+	WORD $0x4ea7d56f // fsub v15, v11, v7
+	WORD $0x4ea8d590 // fsub v16, v12, v8
+	WORD $0x4ea9d5b1 // fsub v17, v13, v9
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x6e26fdc6 // fdiv v6, v14, v6
+	WORD $0x6e27fde7 // fdiv v7, v15, v7
+	WORD $0x6e28fe08 // fdiv v8, v16, v8
+	WORD $0x6e29fe29 // fdiv v9, v17, v9
 	ADD R11<<2, R0, R12
-	FMOVQ 0(R12), F8
-	WORD $0x4e26cd07 // fmla v7, v8, v6
+	FMOVQ 0(R12), F10
+	ADD R11<<2, R0, R12
+	FMOVQ 16(R12), F11
+	ADD R11<<2, R0, R12
+	FMOVQ 32(R12), F12
+	ADD R11<<2, R0, R12
+	FMOVQ 48(R12), F13
+	ADD R11<<2, R8, R12
+	FMOVQ 0(R12), F14
+	ADD R11<<2, R8, R12
+	FMOVQ 16(R12), F15
+	ADD R11<<2, R8, R12
+	FMOVQ 32(R12), F16
+	ADD R11<<2, R8, R12
+	FMOVQ 48(R12), F17
+	ADD R11<<2, R1, R12
+	FMOVQ 0(R12), F18
+	ADD R11<<2, R1, R12
+	FMOVQ 16(R12), F19
+	ADD R11<<2, R1, R12
+	FMOVQ 32(R12), F20
+	ADD R11<<2, R1, R12
+	FMOVQ 48(R12), F21
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4e26cd4e // fmla v14, v10, v6
+	WORD $0x4e27cd6f // fmla v15, v11, v7
+	WORD $0x4e28cd90 // fmla v16, v12, v8
+	WORD $0x4e29cdb1 // fmla v17, v13, v9
 	ADD R11<<2, R7, R12
 	FMOVQ F6, 0(R12)
+	ADD R11<<2, R7, R12
+	FMOVQ F7, 16(R12)
+	ADD R11<<2, R7, R12
+	FMOVQ F8, 32(R12)
+	ADD R11<<2, R7, R12
+	FMOVQ F9, 48(R12)
 	ADD R11<<2, R2, R12
-	FMOVQ F7, 0(R12)
-	ADD $4, R11, R11
-	ADD $-4, R10, R10
-	CMP $4, R10
-	BGE loop6
+	FMOVQ F14, 0(R12)
+	ADD R11<<2, R2, R12
+	FMOVQ F15, 16(R12)
+	ADD R11<<2, R2, R12
+	FMOVQ F16, 32(R12)
+	ADD R11<<2, R2, R12
+	FMOVQ F17, 48(R12)
+	ADD $16, R11, R11
+	ADD $-16, R10, R10
+	CMP $16, R10
+	BGE loop9
 
-done7:
+done10:
 	CMP $0, R10
-	BLE done8
+	BLE done11
+	CMP $4, R10
+	BGT more12
 	VMOVI $0, V6.B16
 	VMOV V6.B16, V6.B16
 	ADD R11<<2, R7, R12
@@ -171,20 +578,20 @@ done7:
 	WORD $0x4e22ccc7 // fmla v7, v6, v2
 	WORD $0x4ea7d468 // fsub v8, v3, v7
 	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4ea7d4c8 // fsub v8, v6, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	VSHL $23, V7.S4, V6.S4
+	WORD $0x6e25dd07 // fmul v7, v8, v5
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9, v8, v8
+	WORD $0x4e27d528 // fadd v8, v9, v7
+	WORD $0x4ea68506 // add v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4ea6d4e8 // fsub v8, v7, v6
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	WORD $0x6e26fd06 // fdiv v6, v8, v6
 	VMOVI $0, V7.B16
 	VMOV V7.B16, V7.B16
-	ADD R11<<2, R8, R8
-	MOVD R8, R19
+	ADD R11<<2, R0, R12
+	MOVD R12, R19
 	VLD1.P 4(R19), V7.S[0]
 	CMP $2, R10
 	BLT 7(PC)
@@ -196,32 +603,32 @@ done7:
 	VLD1.P 4(R19), V7.S[3]
 	VMOVI $0, V8.B16
 	VMOV V8.B16, V8.B16
+	ADD R11<<2, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V8.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V8.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V8.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V8.S[3]
+	VMOVI $0, V9.B16
+	VMOV V9.B16, V9.B16
 	ADD R11<<2, R1, R8
 	MOVD R8, R19
-	VLD1.P 4(R19), V8.S[0]
+	VLD1.P 4(R19), V9.S[0]
 	CMP $2, R10
 	BLT 7(PC)
-	VLD1.P 4(R19), V8.S[1]
+	VLD1.P 4(R19), V9.S[1]
 	BEQ 5(PC)
-	VLD1.P 4(R19), V8.S[2]
+	VLD1.P 4(R19), V9.S[2]
 	CMP $3, R10
 	BEQ 2(PC)
-	VLD1.P 4(R19), V8.S[3]
-	WORD $0x6e28dce7 // fmul v7, v7, v8
-	VMOVI $0, V8.B16
-	VMOV V8.B16, V8.B16
-	ADD R11<<2, R0, R8
-	MOVD R8, R19
-	VLD1.P 4(R19), V8.S[0]
-	CMP $2, R10
-	BLT 7(PC)
-	VLD1.P 4(R19), V8.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V8.S[2]
-	CMP $3, R10
-	BEQ 2(PC)
-	VLD1.P 4(R19), V8.S[3]
-	WORD $0x4e26cd07 // fmla v7, v8, v6
+	VLD1.P 4(R19), V9.S[3]
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4e26cce8 // fmla v8, v7, v6
 	ADD R11<<2, R7, R7
 	MOVD R7, R19
 	VST1.P V6.S[0], 4(R19)
@@ -235,6 +642,128 @@ done7:
 	VST1.P V6.S[3], 4(R19)
 	ADD R11<<2, R2, R7
 	MOVD R7, R19
+	VST1.P V8.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V8.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V8.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V8.S[3], 4(R19)
+	B done11
+
+more12:
+	CMP $8, R10
+	BGT more13
+	ADD $-4, R10, R10
+	ADD R11<<2, R7, R12
+	FMOVQ 0(R12), F6
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R11<<2, R7, R12
+	ADD $16, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	VMOV V3.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	WORD $0x4e22ccc8 // fmla v8, v6, v2
+	WORD $0x4e22cce9 // fmla v9, v7, v2
+	WORD $0x4ea8d46a // fsub v10, v3, v8
+	WORD $0x4ea9d46b // fsub v11, v3, v9
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	VSHL $23, V8.S4, V6.S4
+	VSHL $23, V9.S4, V7.S4
+	WORD $0x6e25dd48 // fmul v8, v10, v5
+	WORD $0x6e25dd69 // fmul v9, v11, v5
+	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2acd4c // fmla v12, v10, v10
+	WORD $0x4e2bcd6d // fmla v13, v11, v11
+	WORD $0x4e28d58a // fadd v10, v12, v8
+	WORD $0x4e29d5ab // fadd v11, v13, v9
+	WORD $0x4ea68546 // add v6, v10, v6
+	WORD $0x4ea78567 // add v7, v11, v7
+	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x4ea9d5a9 // fsub v9, v13, v9
+	WORD $0x4ea6d50a // fsub v10, v8, v6
+	WORD $0x4ea7d52b // fsub v11, v9, v7
+	WORD $0x4e26d506 // fadd v6, v8, v6
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x6e26fd46 // fdiv v6, v10, v6
+	WORD $0x6e27fd67 // fdiv v7, v11, v7
+	ADD R11<<2, R0, R12
+	FMOVQ 0(R12), F8
+	VMOVI $0, V9.B16
+	VMOV V9.B16, V9.B16
+	ADD R11<<2, R0, R12
+	ADD $16, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V9.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V9.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V9.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V9.S[3]
+	ADD R11<<2, R8, R12
+	FMOVQ 0(R12), F10
+	VMOVI $0, V11.B16
+	VMOV V11.B16, V11.B16
+	ADD R11<<2, R8, R8
+	ADD $16, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V11.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V11.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V11.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V11.S[3]
+	ADD R11<<2, R1, R8
+	FMOVQ 0(R8), F12
+	VMOVI $0, V13.B16
+	VMOV V13.B16, V13.B16
+	ADD R11<<2, R1, R8
+	ADD $16, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V13.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V13.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V13.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V13.S[3]
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x4e26cd0a // fmla v10, v8, v6
+	WORD $0x4e27cd2b // fmla v11, v9, v7
+	ADD R11<<2, R7, R8
+	FMOVQ F6, 0(R8)
+	ADD R11<<2, R7, R7
+	ADD $16, R7, R7
+	MOVD R7, R19
 	VST1.P V7.S[0], 4(R19)
 	CMP $2, R10
 	BLT 7(PC)
@@ -244,46 +773,497 @@ done7:
 	CMP $3, R10
 	BEQ 2(PC)
 	VST1.P V7.S[3], 4(R19)
+	ADD R11<<2, R2, R7
+	FMOVQ F10, 0(R7)
+	ADD R11<<2, R2, R7
+	ADD $16, R7, R7
+	MOVD R7, R19
+	VST1.P V11.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V11.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V11.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V11.S[3], 4(R19)
+	B done11
 
-done8:
+more13:
+	CMP $12, R10
+	BGT more14
+	ADD $-8, R10, R10
+	ADD R11<<2, R7, R12
+	FMOVQ 0(R12), F6
+	ADD R11<<2, R7, R12
+	FMOVQ 16(R12), F7
+	VMOVI $0, V8.B16
+	VMOV V8.B16, V8.B16
+	ADD R11<<2, R7, R12
+	ADD $32, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V8.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V8.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V8.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V8.S[3]
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	WORD $0x4e22ccc9 // fmla v9, v6, v2
+	WORD $0x4e22ccea // fmla v10, v7, v2
+	WORD $0x4e22cd0b // fmla v11, v8, v2
+	WORD $0x4ea9d46c // fsub v12, v3, v9
+	WORD $0x4eaad46d // fsub v13, v3, v10
+	WORD $0x4eabd46e // fsub v14, v3, v11
+	WORD $0x4e22cccc // fmla v12, v6, v2
+	WORD $0x4e22cced // fmla v13, v7, v2
+	WORD $0x4e22cd0e // fmla v14, v8, v2
+	VSHL $23, V9.S4, V6.S4
+	VSHL $23, V10.S4, V7.S4
+	VSHL $23, V11.S4, V8.S4
+	WORD $0x6e25dd89 // fmul v9, v12, v5
+	WORD $0x6e25ddaa // fmul v10, v13, v5
+	WORD $0x6e25ddcb // fmul v11, v14, v5
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	WORD $0x4e2ccd8f // fmla v15, v12, v12
+	WORD $0x4e2dcdb0 // fmla v16, v13, v13
+	WORD $0x4e2ecdd1 // fmla v17, v14, v14
+	WORD $0x4e29d5ec // fadd v12, v15, v9
+	WORD $0x4e2ad60d // fadd v13, v16, v10
+	WORD $0x4e2bd62e // fadd v14, v17, v11
+	WORD $0x4ea68586 // add v6, v12, v6
+	WORD $0x4ea785a7 // add v7, v13, v7
+	WORD $0x4ea885c8 // add v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	WORD $0x4eaad60a // fsub v10, v16, v10
+	WORD $0x4eabd62b // fsub v11, v17, v11
+	WORD $0x4ea6d52c // fsub v12, v9, v6
+	WORD $0x4ea7d54d // fsub v13, v10, v7
+	WORD $0x4ea8d56e // fsub v14, v11, v8
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e28d568 // fadd v8, v11, v8
+	WORD $0x6e26fd86 // fdiv v6, v12, v6
+	WORD $0x6e27fda7 // fdiv v7, v13, v7
+	WORD $0x6e28fdc8 // fdiv v8, v14, v8
+	ADD R11<<2, R0, R12
+	FMOVQ 0(R12), F9
+	ADD R11<<2, R0, R12
+	FMOVQ 16(R12), F10
+	VMOVI $0, V11.B16
+	VMOV V11.B16, V11.B16
+	ADD R11<<2, R0, R12
+	ADD $32, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V11.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V11.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V11.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V11.S[3]
+	ADD R11<<2, R8, R12
+	FMOVQ 0(R12), F12
+	ADD R11<<2, R8, R12
+	FMOVQ 16(R12), F13
+	VMOVI $0, V14.B16
+	VMOV V14.B16, V14.B16
+	ADD R11<<2, R8, R8
+	ADD $32, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V14.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V14.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V14.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V14.S[3]
+	ADD R11<<2, R1, R8
+	FMOVQ 0(R8), F15
+	ADD R11<<2, R1, R8
+	FMOVQ 16(R8), F16
+	VMOVI $0, V17.B16
+	VMOV V17.B16, V17.B16
+	ADD R11<<2, R1, R8
+	ADD $32, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V17.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V17.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V17.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V17.S[3]
+	WORD $0x6e2fdd8c // fmul v12, v12, v15
+	WORD $0x6e30ddad // fmul v13, v13, v16
+	WORD $0x6e31ddce // fmul v14, v14, v17
+	WORD $0x4e26cd2c // fmla v12, v9, v6
+	WORD $0x4e27cd4d // fmla v13, v10, v7
+	WORD $0x4e28cd6e // fmla v14, v11, v8
+	ADD R11<<2, R7, R8
+	FMOVQ F6, 0(R8)
+	ADD R11<<2, R7, R8
+	FMOVQ F7, 16(R8)
+	ADD R11<<2, R7, R7
+	ADD $32, R7, R7
+	MOVD R7, R19
+	VST1.P V8.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V8.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V8.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V8.S[3], 4(R19)
+	ADD R11<<2, R2, R7
+	FMOVQ F12, 0(R7)
+	ADD R11<<2, R2, R7
+	FMOVQ F13, 16(R7)
+	ADD R11<<2, R2, R7
+	ADD $32, R7, R7
+	MOVD R7, R19
+	VST1.P V14.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V14.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V14.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V14.S[3], 4(R19)
+	B done11
+
+more14:
+	ADD $-12, R10, R10
+	ADD R11<<2, R7, R12
+	FMOVQ 0(R12), F6
+	ADD R11<<2, R7, R12
+	FMOVQ 16(R12), F7
+	ADD R11<<2, R7, R12
+	FMOVQ 32(R12), F8
+	VMOVI $0, V9.B16
+	VMOV V9.B16, V9.B16
+	ADD R11<<2, R7, R12
+	ADD $48, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V9.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V9.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V9.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V9.S[3]
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e29d529 // fadd v9, v9, v9
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4e29f409 // fmax v9, v0, v9
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	WORD $0x4ea9f429 // fmin v9, v1, v9
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	WORD $0x4e22cd0c // fmla v12, v8, v2
+	WORD $0x4e22cd2d // fmla v13, v9, v2
+	WORD $0x4eaad46e // fsub v14, v3, v10
+	WORD $0x4eabd46f // fsub v15, v3, v11
+	WORD $0x4eacd470 // fsub v16, v3, v12
+	WORD $0x4eadd471 // fsub v17, v3, v13
+	WORD $0x4e22ccce // fmla v14, v6, v2
+	WORD $0x4e22ccef // fmla v15, v7, v2
+	WORD $0x4e22cd10 // fmla v16, v8, v2
+	WORD $0x4e22cd31 // fmla v17, v9, v2
+	VSHL $23, V10.S4, V6.S4
+	VSHL $23, V11.S4, V7.S4
+	VSHL $23, V12.S4, V8.S4
+	VSHL $23, V13.S4, V9.S4
+	WORD $0x6e25ddca // fmul v10, v14, v5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e25de2d // fmul v13, v17, v5
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2ecdd2 // fmla v18, v14, v14
+	WORD $0x4e2fcdf3 // fmla v19, v15, v15
+	WORD $0x4e30ce14 // fmla v20, v16, v16
+	WORD $0x4e31ce35 // fmla v21, v17, v17
+	WORD $0x4e2ad64e // fadd v14, v18, v10
+	WORD $0x4e2bd66f // fadd v15, v19, v11
+	WORD $0x4e2cd690 // fadd v16, v20, v12
+	WORD $0x4e2dd6b1 // fadd v17, v21, v13
+	WORD $0x4ea685c6 // add v6, v14, v6
+	WORD $0x4ea785e7 // add v7, v15, v7
+	WORD $0x4ea88608 // add v8, v16, v8
+	WORD $0x4ea98629 // add v9, v17, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x4ea6d54e // fsub v14, v10, v6
+	WORD $0x4ea7d56f // fsub v15, v11, v7
+	WORD $0x4ea8d590 // fsub v16, v12, v8
+	WORD $0x4ea9d5b1 // fsub v17, v13, v9
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x6e26fdc6 // fdiv v6, v14, v6
+	WORD $0x6e27fde7 // fdiv v7, v15, v7
+	WORD $0x6e28fe08 // fdiv v8, v16, v8
+	WORD $0x6e29fe29 // fdiv v9, v17, v9
+	ADD R11<<2, R0, R12
+	FMOVQ 0(R12), F10
+	ADD R11<<2, R0, R12
+	FMOVQ 16(R12), F11
+	ADD R11<<2, R0, R12
+	FMOVQ 32(R12), F12
+	VMOVI $0, V13.B16
+	VMOV V13.B16, V13.B16
+	ADD R11<<2, R0, R12
+	ADD $48, R12, R12
+	MOVD R12, R19
+	VLD1.P 4(R19), V13.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V13.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V13.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V13.S[3]
+	ADD R11<<2, R8, R12
+	FMOVQ 0(R12), F14
+	ADD R11<<2, R8, R12
+	FMOVQ 16(R12), F15
+	ADD R11<<2, R8, R12
+	FMOVQ 32(R12), F16
+	VMOVI $0, V17.B16
+	VMOV V17.B16, V17.B16
+	ADD R11<<2, R8, R8
+	ADD $48, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V17.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V17.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V17.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V17.S[3]
+	ADD R11<<2, R1, R8
+	FMOVQ 0(R8), F18
+	ADD R11<<2, R1, R8
+	FMOVQ 16(R8), F19
+	ADD R11<<2, R1, R8
+	FMOVQ 32(R8), F20
+	VMOVI $0, V21.B16
+	VMOV V21.B16, V21.B16
+	ADD R11<<2, R1, R8
+	ADD $48, R8, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V21.S[0]
+	CMP $2, R10
+	BLT 7(PC)
+	VLD1.P 4(R19), V21.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V21.S[2]
+	CMP $3, R10
+	BEQ 2(PC)
+	VLD1.P 4(R19), V21.S[3]
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e34de10 // fmul v16, v16, v20
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4e26cd4e // fmla v14, v10, v6
+	WORD $0x4e27cd6f // fmla v15, v11, v7
+	WORD $0x4e28cd90 // fmla v16, v12, v8
+	WORD $0x4e29cdb1 // fmla v17, v13, v9
+	ADD R11<<2, R7, R8
+	FMOVQ F6, 0(R8)
+	ADD R11<<2, R7, R8
+	FMOVQ F7, 16(R8)
+	ADD R11<<2, R7, R8
+	FMOVQ F8, 32(R8)
+	ADD R11<<2, R7, R7
+	ADD $48, R7, R7
+	MOVD R7, R19
+	VST1.P V9.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V9.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V9.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V9.S[3], 4(R19)
+	ADD R11<<2, R2, R7
+	FMOVQ F14, 0(R7)
+	ADD R11<<2, R2, R7
+	FMOVQ F15, 16(R7)
+	ADD R11<<2, R2, R7
+	FMOVQ F16, 32(R7)
+	ADD R11<<2, R2, R7
+	ADD $48, R7, R7
+	MOVD R7, R19
+	VST1.P V17.S[0], 4(R19)
+	CMP $2, R10
+	BLT 7(PC)
+	VST1.P V17.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V17.S[2], 4(R19)
+	CMP $3, R10
+	BEQ 2(PC)
+	VST1.P V17.S[3], 4(R19)
+
+done11:
 	MOVD cols+136(FP), R7
 	MOVD $0, R8
-	CMP $4, R7
-	BLT done10
+	CMP $16, R7
+	BLT done16
 
-loop9:
+loop15:
 	ADD R8<<2, R2, R10
 	FMOVQ 0(R10), F6
+	ADD R8<<2, R2, R10
+	FMOVQ 16(R10), F7
+	ADD R8<<2, R2, R10
+	FMOVQ 32(R10), F8
+	ADD R8<<2, R2, R10
+	FMOVQ 48(R10), F9
 	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e29d529 // fadd v9, v9, v9
 	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4e29f409 // fmax v9, v0, v9
 	WORD $0x4ea6f426 // fmin v6, v1, v6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e22ccc7 // fmla v7, v6, v2
-	WORD $0x4ea7d468 // fsub v8, v3, v7
-	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4ea7d4c8 // fsub v8, v6, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e26fd06 // fdiv v6, v8, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	WORD $0x4ea9f429 // fmin v9, v1, v9
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	WORD $0x4e22cd0c // fmla v12, v8, v2
+	WORD $0x4e22cd2d // fmla v13, v9, v2
+	WORD $0x4eaad46e // fsub v14, v3, v10
+	WORD $0x4eabd46f // fsub v15, v3, v11
+	WORD $0x4eacd470 // fsub v16, v3, v12
+	WORD $0x4eadd471 // fsub v17, v3, v13
+	WORD $0x4e22ccce // fmla v14, v6, v2
+	WORD $0x4e22ccef // fmla v15, v7, v2
+	WORD $0x4e22cd10 // fmla v16, v8, v2
+	WORD $0x4e22cd31 // fmla v17, v9, v2
+	VSHL $23, V10.S4, V6.S4
+	VSHL $23, V11.S4, V7.S4
+	VSHL $23, V12.S4, V8.S4
+	VSHL $23, V13.S4, V9.S4
+	WORD $0x6e25ddca // fmul v10, v14, v5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e25de2d // fmul v13, v17, v5
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2ecdd2 // fmla v18, v14, v14
+	WORD $0x4e2fcdf3 // fmla v19, v15, v15
+	WORD $0x4e30ce14 // fmla v20, v16, v16
+	WORD $0x4e31ce35 // fmla v21, v17, v17
+	WORD $0x4e2ad64e // fadd v14, v18, v10
+	WORD $0x4e2bd66f // fadd v15, v19, v11
+	WORD $0x4e2cd690 // fadd v16, v20, v12
+	WORD $0x4e2dd6b1 // fadd v17, v21, v13
+	WORD $0x4ea685c6 // add v6, v14, v6
+	WORD $0x4ea785e7 // add v7, v15, v7
+	WORD $0x4ea88608 // add v8, v16, v8
+	WORD $0x4ea98629 // add v9, v17, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x4ea6d54e // fsub v14, v10, v6
+	WORD $0x4ea7d56f // fsub v15, v11, v7
+	WORD $0x4ea8d590 // fsub v16, v12, v8
+	WORD $0x4ea9d5b1 // fsub v17, v13, v9
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x6e26fdc6 // fdiv v6, v14, v6
+	WORD $0x6e27fde7 // fdiv v7, v15, v7
+	WORD $0x6e28fe08 // fdiv v8, v16, v8
+	WORD $0x6e29fe29 // fdiv v9, v17, v9
 	ADD R8<<2, R9, R10
-	FMOVQ 0(R10), F7
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	FMOVQ 0(R10), F10
+	ADD R8<<2, R9, R10
+	FMOVQ 16(R10), F11
+	ADD R8<<2, R9, R10
+	FMOVQ 32(R10), F12
+	ADD R8<<2, R9, R10
+	FMOVQ 48(R10), F13
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	WORD $0x6e2ddd29 // fmul v9, v9, v13
 	ADD R8<<2, R3, R10
 	FMOVQ F6, 0(R10)
-	ADD $4, R8, R8
-	ADD $-4, R7, R7
-	CMP $4, R7
-	BGE loop9
+	ADD R8<<2, R3, R10
+	FMOVQ F7, 16(R10)
+	ADD R8<<2, R3, R10
+	FMOVQ F8, 32(R10)
+	ADD R8<<2, R3, R10
+	FMOVQ F9, 48(R10)
+	ADD $16, R8, R8
+	ADD $-16, R7, R7
+	CMP $16, R7
+	BGE loop15
 
-done10:
+done16:
 	CMP $0, R7
-	BLE done11
+	BLE done17
+	CMP $4, R7
+	BGT more18
 	VMOVI $0, V6.B16
 	VMOV V6.B16, V6.B16
 	ADD R8<<2, R2, R10
@@ -304,15 +1284,15 @@ done10:
 	WORD $0x4e22ccc7 // fmla v7, v6, v2
 	WORD $0x4ea7d468 // fsub v8, v3, v7
 	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4ea7d4c8 // fsub v8, v6, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	VSHL $23, V7.S4, V6.S4
+	WORD $0x6e25dd07 // fmul v7, v8, v5
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9, v8, v8
+	WORD $0x4e27d528 // fadd v8, v9, v7
+	WORD $0x4ea68506 // add v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4ea6d4e8 // fsub v8, v7, v6
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	WORD $0x6e26fd06 // fdiv v6, v8, v6
 	VMOVI $0, V7.B16
 	VMOV V7.B16, V7.B16
@@ -339,8 +1319,342 @@ done10:
 	CMP $3, R7
 	BEQ 2(PC)
 	VST1.P V6.S[3], 4(R19)
+	B done17
 
-done11:
+more18:
+	CMP $8, R7
+	BGT more19
+	ADD $-4, R7, R7
+	ADD R8<<2, R2, R10
+	FMOVQ 0(R10), F6
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R8<<2, R2, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R7
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R7
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	VMOV V3.B16, V8.B16
+	VMOV V3.B16, V9.B16
+	WORD $0x4e22ccc8 // fmla v8, v6, v2
+	WORD $0x4e22cce9 // fmla v9, v7, v2
+	WORD $0x4ea8d46a // fsub v10, v3, v8
+	WORD $0x4ea9d46b // fsub v11, v3, v9
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	VSHL $23, V8.S4, V6.S4
+	VSHL $23, V9.S4, V7.S4
+	WORD $0x6e25dd48 // fmul v8, v10, v5
+	WORD $0x6e25dd69 // fmul v9, v11, v5
+	VMOV V4.B16, V12.B16
+	VMOV V4.B16, V13.B16
+	WORD $0x4e2acd4c // fmla v12, v10, v10
+	WORD $0x4e2bcd6d // fmla v13, v11, v11
+	WORD $0x4e28d58a // fadd v10, v12, v8
+	WORD $0x4e29d5ab // fadd v11, v13, v9
+	WORD $0x4ea68546 // add v6, v10, v6
+	WORD $0x4ea78567 // add v7, v11, v7
+	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x4ea9d5a9 // fsub v9, v13, v9
+	WORD $0x4ea6d50a // fsub v10, v8, v6
+	WORD $0x4ea7d52b // fsub v11, v9, v7
+	WORD $0x4e26d506 // fadd v6, v8, v6
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x6e26fd46 // fdiv v6, v10, v6
+	WORD $0x6e27fd67 // fdiv v7, v11, v7
+	ADD R8<<2, R9, R10
+	FMOVQ 0(R10), F8
+	VMOVI $0, V9.B16
+	VMOV V9.B16, V9.B16
+	ADD R8<<2, R9, R9
+	ADD $16, R9, R9
+	MOVD R9, R19
+	VLD1.P 4(R19), V9.S[0]
+	CMP $2, R7
+	BLT 7(PC)
+	VLD1.P 4(R19), V9.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V9.S[2]
+	CMP $3, R7
+	BEQ 2(PC)
+	VLD1.P 4(R19), V9.S[3]
+	WORD $0x6e28dcc6 // fmul v6, v6, v8
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	ADD R8<<2, R3, R9
+	FMOVQ F6, 0(R9)
+	ADD R8<<2, R3, R8
+	ADD $16, R8, R8
+	MOVD R8, R19
+	VST1.P V7.S[0], 4(R19)
+	CMP $2, R7
+	BLT 7(PC)
+	VST1.P V7.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V7.S[2], 4(R19)
+	CMP $3, R7
+	BEQ 2(PC)
+	VST1.P V7.S[3], 4(R19)
+	B done17
+
+more19:
+	CMP $12, R7
+	BGT more20
+	ADD $-8, R7, R7
+	ADD R8<<2, R2, R10
+	FMOVQ 0(R10), F6
+	ADD R8<<2, R2, R10
+	FMOVQ 16(R10), F7
+	VMOVI $0, V8.B16
+	VMOV V8.B16, V8.B16
+	ADD R8<<2, R2, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V8.S[0]
+	CMP $2, R7
+	BLT 7(PC)
+	VLD1.P 4(R19), V8.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V8.S[2]
+	CMP $3, R7
+	BEQ 2(PC)
+	VLD1.P 4(R19), V8.S[3]
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	VMOV V3.B16, V9.B16
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	WORD $0x4e22ccc9 // fmla v9, v6, v2
+	WORD $0x4e22ccea // fmla v10, v7, v2
+	WORD $0x4e22cd0b // fmla v11, v8, v2
+	WORD $0x4ea9d46c // fsub v12, v3, v9
+	WORD $0x4eaad46d // fsub v13, v3, v10
+	WORD $0x4eabd46e // fsub v14, v3, v11
+	WORD $0x4e22cccc // fmla v12, v6, v2
+	WORD $0x4e22cced // fmla v13, v7, v2
+	WORD $0x4e22cd0e // fmla v14, v8, v2
+	VSHL $23, V9.S4, V6.S4
+	VSHL $23, V10.S4, V7.S4
+	VSHL $23, V11.S4, V8.S4
+	WORD $0x6e25dd89 // fmul v9, v12, v5
+	WORD $0x6e25ddaa // fmul v10, v13, v5
+	WORD $0x6e25ddcb // fmul v11, v14, v5
+	VMOV V4.B16, V15.B16
+	VMOV V4.B16, V16.B16
+	VMOV V4.B16, V17.B16
+	WORD $0x4e2ccd8f // fmla v15, v12, v12
+	WORD $0x4e2dcdb0 // fmla v16, v13, v13
+	WORD $0x4e2ecdd1 // fmla v17, v14, v14
+	WORD $0x4e29d5ec // fadd v12, v15, v9
+	WORD $0x4e2ad60d // fadd v13, v16, v10
+	WORD $0x4e2bd62e // fadd v14, v17, v11
+	WORD $0x4ea68586 // add v6, v12, v6
+	WORD $0x4ea785a7 // add v7, v13, v7
+	WORD $0x4ea885c8 // add v8, v14, v8
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	WORD $0x4eaad60a // fsub v10, v16, v10
+	WORD $0x4eabd62b // fsub v11, v17, v11
+	WORD $0x4ea6d52c // fsub v12, v9, v6
+	WORD $0x4ea7d54d // fsub v13, v10, v7
+	WORD $0x4ea8d56e // fsub v14, v11, v8
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e28d568 // fadd v8, v11, v8
+	WORD $0x6e26fd86 // fdiv v6, v12, v6
+	WORD $0x6e27fda7 // fdiv v7, v13, v7
+	WORD $0x6e28fdc8 // fdiv v8, v14, v8
+	ADD R8<<2, R9, R10
+	FMOVQ 0(R10), F9
+	ADD R8<<2, R9, R10
+	FMOVQ 16(R10), F10
+	VMOVI $0, V11.B16
+	VMOV V11.B16, V11.B16
+	ADD R8<<2, R9, R9
+	ADD $32, R9, R9
+	MOVD R9, R19
+	VLD1.P 4(R19), V11.S[0]
+	CMP $2, R7
+	BLT 7(PC)
+	VLD1.P 4(R19), V11.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V11.S[2]
+	CMP $3, R7
+	BEQ 2(PC)
+	VLD1.P 4(R19), V11.S[3]
+	WORD $0x6e29dcc6 // fmul v6, v6, v9
+	WORD $0x6e2adce7 // fmul v7, v7, v10
+	WORD $0x6e2bdd08 // fmul v8, v8, v11
+	ADD R8<<2, R3, R9
+	FMOVQ F6, 0(R9)
+	ADD R8<<2, R3, R9
+	FMOVQ F7, 16(R9)
+	ADD R8<<2, R3, R8
+	ADD $32, R8, R8
+	MOVD R8, R19
+	VST1.P V8.S[0], 4(R19)
+	CMP $2, R7
+	BLT 7(PC)
+	VST1.P V8.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V8.S[2], 4(R19)
+	CMP $3, R7
+	BEQ 2(PC)
+	VST1.P V8.S[3], 4(R19)
+	B done17
+
+more20:
+	ADD $-12, R7, R7
+	ADD R8<<2, R2, R10
+	FMOVQ 0(R10), F6
+	ADD R8<<2, R2, R10
+	FMOVQ 16(R10), F7
+	ADD R8<<2, R2, R10
+	FMOVQ 32(R10), F8
+	VMOVI $0, V9.B16
+	VMOV V9.B16, V9.B16
+	ADD R8<<2, R2, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V9.S[0]
+	CMP $2, R7
+	BLT 7(PC)
+	VLD1.P 4(R19), V9.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V9.S[2]
+	CMP $3, R7
+	BEQ 2(PC)
+	VLD1.P 4(R19), V9.S[3]
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x4e27d4e7 // fadd v7, v7, v7
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e29d529 // fadd v9, v9, v9
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e27f407 // fmax v7, v0, v7
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	WORD $0x4e29f409 // fmax v9, v0, v9
+	WORD $0x4ea6f426 // fmin v6, v1, v6
+	WORD $0x4ea7f427 // fmin v7, v1, v7
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	WORD $0x4ea9f429 // fmin v9, v1, v9
+	VMOV V3.B16, V10.B16
+	VMOV V3.B16, V11.B16
+	VMOV V3.B16, V12.B16
+	VMOV V3.B16, V13.B16
+	WORD $0x4e22ccca // fmla v10, v6, v2
+	WORD $0x4e22cceb // fmla v11, v7, v2
+	WORD $0x4e22cd0c // fmla v12, v8, v2
+	WORD $0x4e22cd2d // fmla v13, v9, v2
+	WORD $0x4eaad46e // fsub v14, v3, v10
+	WORD $0x4eabd46f // fsub v15, v3, v11
+	WORD $0x4eacd470 // fsub v16, v3, v12
+	WORD $0x4eadd471 // fsub v17, v3, v13
+	WORD $0x4e22ccce // fmla v14, v6, v2
+	WORD $0x4e22ccef // fmla v15, v7, v2
+	WORD $0x4e22cd10 // fmla v16, v8, v2
+	WORD $0x4e22cd31 // fmla v17, v9, v2
+	VSHL $23, V10.S4, V6.S4
+	VSHL $23, V11.S4, V7.S4
+	VSHL $23, V12.S4, V8.S4
+	VSHL $23, V13.S4, V9.S4
+	WORD $0x6e25ddca // fmul v10, v14, v5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e25de2d // fmul v13, v17, v5
+	VMOV V4.B16, V18.B16
+	VMOV V4.B16, V19.B16
+	VMOV V4.B16, V20.B16
+	VMOV V4.B16, V21.B16
+	WORD $0x4e2ecdd2 // fmla v18, v14, v14
+	WORD $0x4e2fcdf3 // fmla v19, v15, v15
+	WORD $0x4e30ce14 // fmla v20, v16, v16
+	WORD $0x4e31ce35 // fmla v21, v17, v17
+	WORD $0x4e2ad64e // fadd v14, v18, v10
+	WORD $0x4e2bd66f // fadd v15, v19, v11
+	WORD $0x4e2cd690 // fadd v16, v20, v12
+	WORD $0x4e2dd6b1 // fadd v17, v21, v13
+	WORD $0x4ea685c6 // add v6, v14, v6
+	WORD $0x4ea785e7 // add v7, v15, v7
+	WORD $0x4ea88608 // add v8, v16, v8
+	WORD $0x4ea98629 // add v9, v17, v9
+	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x4eabd66b // fsub v11, v19, v11
+	WORD $0x4eacd68c // fsub v12, v20, v12
+	WORD $0x4eadd6ad // fsub v13, v21, v13
+	WORD $0x4ea6d54e // fsub v14, v10, v6
+	WORD $0x4ea7d56f // fsub v15, v11, v7
+	WORD $0x4ea8d590 // fsub v16, v12, v8
+	WORD $0x4ea9d5b1 // fsub v17, v13, v9
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	WORD $0x6e26fdc6 // fdiv v6, v14, v6
+	WORD $0x6e27fde7 // fdiv v7, v15, v7
+	WORD $0x6e28fe08 // fdiv v8, v16, v8
+	WORD $0x6e29fe29 // fdiv v9, v17, v9
+	ADD R8<<2, R9, R10
+	FMOVQ 0(R10), F10
+	ADD R8<<2, R9, R10
+	FMOVQ 16(R10), F11
+	ADD R8<<2, R9, R10
+	FMOVQ 32(R10), F12
+	VMOVI $0, V13.B16
+	VMOV V13.B16, V13.B16
+	ADD R8<<2, R9, R9
+	ADD $48, R9, R9
+	MOVD R9, R19
+	VLD1.P 4(R19), V13.S[0]
+	CMP $2, R7
+	BLT 7(PC)
+	VLD1.P 4(R19), V13.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V13.S[2]
+	CMP $3, R7
+	BEQ 2(PC)
+	VLD1.P 4(R19), V13.S[3]
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	WORD $0x6e2ddd29 // fmul v9, v9, v13
+	ADD R8<<2, R3, R9
+	FMOVQ F6, 0(R9)
+	ADD R8<<2, R3, R9
+	FMOVQ F7, 16(R9)
+	ADD R8<<2, R3, R9
+	FMOVQ F8, 32(R9)
+	ADD R8<<2, R3, R8
+	ADD $48, R8, R8
+	MOVD R8, R19
+	VST1.P V9.S[0], 4(R19)
+	CMP $2, R7
+	BLT 7(PC)
+	VST1.P V9.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V9.S[2], 4(R19)
+	CMP $3, R7
+	BEQ 2(PC)
+	VST1.P V9.S[3], 4(R19)
+
+done17:
 	MOVD gatesStride+96(FP), R7
 	ADD R7<<2, R0, R0
 	MOVD previousStride+104(FP), R7
@@ -399,15 +1713,15 @@ loop3:
 	WORD $0x4e22ccc7 // fmla v7, v6, v2
 	WORD $0x4ea7d468 // fsub v8, v3, v7
 	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4ea7d4c8 // fsub v8, v6, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	VSHL $23, V7.S4, V6.S4
+	WORD $0x6e25dd07 // fmul v7, v8, v5
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9, v8, v8
+	WORD $0x4e27d528 // fadd v8, v9, v7
+	WORD $0x4ea68506 // add v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4ea6d4e8 // fsub v8, v7, v6
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	WORD $0x6e26fd06 // fdiv v6, v8, v6
 	ADD R12<<2, R10, R13
 	FMOVQ 0(R13), F7
@@ -484,15 +1798,15 @@ done4:
 	WORD $0x4e22ccc7 // fmla v7, v6, v2
 	WORD $0x4ea7d468 // fsub v8, v3, v7
 	WORD $0x4e22ccc8 // fmla v8, v6, v2
-	VMOV V4.B16, V6.B16
-	WORD $0x6e25dd09 // fmul v9, v8, v5
-	WORD $0x4e28cd06 // fmla v6, v8, v8
-	WORD $0x4e29d4c8 // fadd v8, v6, v9
-	VSHL $23, V7.S4, V7.S4
-	WORD $0x4ea78507 // add v7, v8, v7
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
-	WORD $0x4ea7d4c8 // fsub v8, v6, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	VSHL $23, V7.S4, V6.S4
+	WORD $0x6e25dd07 // fmul v7, v8, v5
+	VMOV V4.B16, V9.B16
+	WORD $0x4e28cd09 // fmla v9, v8, v8
+	WORD $0x4e27d528 // fadd v8, v9, v7
+	WORD $0x4ea68506 // add v6, v8, v6
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4ea6d4e8 // fsub v8, v7, v6
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	WORD $0x6e26fd06 // fdiv v6, v8, v6
 	VMOVI $0, V7.B16
 	VMOV V7.B16, V7.B16
@@ -758,15 +2072,15 @@ loop4:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -781,15 +2095,15 @@ loop4:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -804,15 +2118,15 @@ loop4:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -827,15 +2141,15 @@ loop4:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -870,15 +2184,15 @@ done5:
 	WORD $0x4e24cc22 // fmla v2, v1, v4
 	WORD $0x4ea2d4a5 // fsub v5, v5, v2
 	WORD $0x4e24cc25 // fmla v5, v1, v4
-	VMOV V6.B16, V1.B16
-	WORD $0x6e27dca4 // fmul v4, v5, v7
-	WORD $0x4e25cca1 // fmla v1, v5, v5
-	WORD $0x4e24d425 // fadd v5, v1, v4
-	VSHL $23, V2.S4, V2.S4
-	WORD $0x4ea284a2 // add v2, v5, v2
-	WORD $0x4ea4d421 // fsub v1, v1, v4
+	VSHL $23, V2.S4, V1.S4
+	WORD $0x6e27dca2 // fmul v2, v5, v7
+	VMOV V6.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	WORD $0x4e22d485 // fadd v5, v4, v2
+	WORD $0x4ea184a1 // add v1, v5, v1
+	WORD $0x4ea2d482 // fsub v2, v4, v2
 	VMOVI $0, V4.B16
-	WORD $0x6e21fc41 // fdiv v1, v2, v1
+	WORD $0x6e22fc21 // fdiv v1, v1, v2
 	WORD $0x6ea3e400 // fcmgt v0, v0, v3
 	VBSL V1.B16, V4.B16, V0.B16
 	ADD R3<<2, R0, R1
@@ -908,15 +2222,15 @@ more7:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -942,15 +2256,15 @@ more7:
 	WORD $0x4e24cc22 // fmla v2, v1, v4
 	WORD $0x4ea2d4a5 // fsub v5, v5, v2
 	WORD $0x4e24cc25 // fmla v5, v1, v4
-	VMOV V6.B16, V1.B16
-	WORD $0x6e27dca4 // fmul v4, v5, v7
-	WORD $0x4e25cca1 // fmla v1, v5, v5
-	WORD $0x4e24d425 // fadd v5, v1, v4
-	VSHL $23, V2.S4, V2.S4
-	WORD $0x4ea284a2 // add v2, v5, v2
-	WORD $0x4ea4d421 // fsub v1, v1, v4
+	VSHL $23, V2.S4, V1.S4
+	WORD $0x6e27dca2 // fmul v2, v5, v7
+	VMOV V6.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	WORD $0x4e22d485 // fadd v5, v4, v2
+	WORD $0x4ea184a1 // add v1, v5, v1
+	WORD $0x4ea2d482 // fsub v2, v4, v2
 	VMOVI $0, V4.B16
-	WORD $0x6e21fc41 // fdiv v1, v2, v1
+	WORD $0x6e22fc21 // fdiv v1, v1, v2
 	WORD $0x6ea3e400 // fcmgt v0, v0, v3
 	VBSL V1.B16, V4.B16, V0.B16
 	ADD R3<<2, R0, R1
@@ -981,15 +2295,15 @@ more8:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -1004,15 +2318,15 @@ more8:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -1038,15 +2352,15 @@ more8:
 	WORD $0x4e24cc22 // fmla v2, v1, v4
 	WORD $0x4ea2d4a5 // fsub v5, v5, v2
 	WORD $0x4e24cc25 // fmla v5, v1, v4
-	VMOV V6.B16, V1.B16
-	WORD $0x6e27dca4 // fmul v4, v5, v7
-	WORD $0x4e25cca1 // fmla v1, v5, v5
-	WORD $0x4e24d425 // fadd v5, v1, v4
-	VSHL $23, V2.S4, V2.S4
-	WORD $0x4ea284a2 // add v2, v5, v2
-	WORD $0x4ea4d421 // fsub v1, v1, v4
+	VSHL $23, V2.S4, V1.S4
+	WORD $0x6e27dca2 // fmul v2, v5, v7
+	VMOV V6.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	WORD $0x4e22d485 // fadd v5, v4, v2
+	WORD $0x4ea184a1 // add v1, v5, v1
+	WORD $0x4ea2d482 // fsub v2, v4, v2
 	VMOVI $0, V4.B16
-	WORD $0x6e21fc41 // fdiv v1, v2, v1
+	WORD $0x6e22fc21 // fdiv v1, v1, v2
 	WORD $0x6ea3e400 // fcmgt v0, v0, v3
 	VBSL V1.B16, V4.B16, V0.B16
 	ADD R3<<2, R0, R1
@@ -1075,15 +2389,15 @@ more9:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -1098,15 +2412,15 @@ more9:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -1121,15 +2435,15 @@ more9:
 	WORD $0x4e24cdae // fmla v14, v13, v4
 	WORD $0x4eaed4af // fsub v15, v5, v14
 	WORD $0x4e24cdaf // fmla v15, v13, v4
-	VMOV V6.B16, V13.B16
-	WORD $0x6e27ddf0 // fmul v16, v15, v7
-	WORD $0x4e2fcded // fmla v13, v15, v15
-	WORD $0x4e30d5af // fadd v15, v13, v16
-	VSHL $23, V14.S4, V14.S4
-	WORD $0x4eae85ee // add v14, v15, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	VSHL $23, V14.S4, V13.S4
+	WORD $0x6e27ddee // fmul v14, v15, v7
+	VMOV V6.B16, V16.B16
+	WORD $0x4e2fcdf0 // fmla v16, v15, v15
+	WORD $0x4e2ed60f // fadd v15, v16, v14
+	WORD $0x4ead85ed // add v13, v15, v13
+	WORD $0x4eaed60e // fsub v14, v16, v14
 	VMOVI $0, V15.B16
-	WORD $0x6e2dfdcd // fdiv v13, v14, v13
+	WORD $0x6e2efdad // fdiv v13, v13, v14
 	WORD $0x6ea3e58c // fcmgt v12, v12, v3
 	VBSL V13.B16, V15.B16, V12.B16
 	ADD R3<<2, R0, R6
@@ -1155,15 +2469,15 @@ more9:
 	WORD $0x4e24cc22 // fmla v2, v1, v4
 	WORD $0x4ea2d4a5 // fsub v5, v5, v2
 	WORD $0x4e24cc25 // fmla v5, v1, v4
-	VMOV V6.B16, V1.B16
-	WORD $0x6e27dca4 // fmul v4, v5, v7
-	WORD $0x4e25cca1 // fmla v1, v5, v5
-	WORD $0x4e24d425 // fadd v5, v1, v4
-	VSHL $23, V2.S4, V2.S4
-	WORD $0x4ea284a2 // add v2, v5, v2
-	WORD $0x4ea4d421 // fsub v1, v1, v4
+	VSHL $23, V2.S4, V1.S4
+	WORD $0x6e27dca2 // fmul v2, v5, v7
+	VMOV V6.B16, V4.B16
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	WORD $0x4e22d485 // fadd v5, v4, v2
+	WORD $0x4ea184a1 // add v1, v5, v1
+	WORD $0x4ea2d482 // fsub v2, v4, v2
 	VMOVI $0, V4.B16
-	WORD $0x6e21fc41 // fdiv v1, v2, v1
+	WORD $0x6e22fc21 // fdiv v1, v1, v2
 	WORD $0x6ea3e400 // fcmgt v0, v0, v3
 	VBSL V1.B16, V4.B16, V0.B16
 	ADD R3<<2, R0, R1

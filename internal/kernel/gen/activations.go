@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var activations = []kernel{
 	{name: "lstmForward", write: lstmForward, signature: "(gates, previous, cell, hidden []float32, gatesStride, previousStride, cellStride, hiddenStride, rows, cols int)"},
@@ -25,26 +28,25 @@ func newExponential(w *writer, limit float32) exponential {
 }
 
 // ofMinus returns e^-x as a fraction.
-func (e exponential) ofMinus(x vector) (numerator, denominator vector) {
+func (e exponential) ofMinus(x group) (numerator, denominator group) {
 	w := e.w
-	x = w.do(minimum, e.high, w.do(maximum, e.low, x))
-	n := w.copyOf(e.rounder) // The sum has n in its low bits.
-	w.apply(mulAdd, n, x, e.minusLog2E)
-	r := w.do(sub, e.rounder, n)
-	w.apply(mulAdd, r, x, e.minusLog2E)
-	even, odd := w.copyOf(e.a), w.do(mul, r, e.b)
-	w.apply(mulAdd, even, r, r)
-	return w.do(addInt, w.do(add, even, odd), w.shiftLeft(n, 23)), w.do(sub, even, odd)
+	all := func(v vector) group { return slices.Repeat(group{v}, len(x)) }
+	x = w.doAll(minimum, all(e.high), w.doAll(maximum, all(e.low), x))
+	n := w.mulAddAll(x, all(e.minusLog2E), w.copyAll(all(e.rounder))) // The sum has n in its low bits.
+	r := w.mulAddAll(x, all(e.minusLog2E), w.doAll(sub, all(e.rounder), n))
+	n = times(len(n), func(i int) vector { return w.shiftLeft(n[i], 23) })
+	odd, even := w.doAll(mul, r, all(e.b)), w.mulAddAll(r, r, w.copyAll(all(e.a)))
+	return w.doAll(addInt, w.doAll(add, even, odd), n), w.doAll(sub, even, odd)
 }
 
-func (e exponential) sigmoid(x vector) vector {
+func (e exponential) sigmoid(x group) group {
 	p, q := e.ofMinus(x)
-	return e.w.do(div, q, e.w.do(add, q, p))
+	return e.w.doAll(div, q, e.w.doAll(add, q, p))
 }
 
-func (e exponential) tanh(x vector) vector {
-	p, q := e.ofMinus(e.w.do(add, x, x))
-	return e.w.do(div, e.w.do(sub, q, p), e.w.do(add, q, p))
+func (e exponential) tanh(x group) group {
+	p, q := e.ofMinus(e.w.doAll(add, x, x))
+	return e.w.doAll(div, e.w.doAll(sub, q, p), e.w.doAll(add, q, p))
 }
 
 // saturation is where the sigmoid is within 3e-9 of its limits.
@@ -66,15 +68,14 @@ func lstmForward(w *writer) {
 		previous, cell, hidden := rows[1], rows[2], rows[3]
 		input, forget, output, candidate := w.gatesOf(rows[0])
 		cols := w.argument("cols")
-		w.each(w.valueOf(address{base: cols, index: cols, scale: 2}), func(s span) { s.store(input, e.sigmoid(s.load(input))) })
-		w.each(w.argument("cols"), func(s span) {
+		w.eachGroup(w.valueOf(address{base: cols, index: cols, scale: 2}), func(s spanGroup) { s.store(input, e.sigmoid(s.load(input))) })
+		w.eachGroup(w.argument("cols"), func(s spanGroup) {
 			g := e.tanh(s.load(candidate))
-			c := w.do(mul, s.load(forget), s.load(previous))
-			w.apply(mulAdd, c, s.load(input), g)
+			c := w.mulAddAll(s.load(input), g, w.doAll(mul, s.load(forget), s.load(previous)))
 			s.store(candidate, g)
 			s.store(cell, c)
 		})
-		w.each(w.argument("cols"), func(s span) { s.store(hidden, w.do(mul, e.tanh(s.load(cell)), s.load(output))) })
+		w.eachGroup(w.argument("cols"), func(s spanGroup) { s.store(hidden, w.doAll(mul, e.tanh(s.load(cell)), s.load(output))) })
 	})
 }
 
@@ -94,7 +95,7 @@ func lstmBackward(w *writer) {
 		previous, cell, dHidden, dCell := rows[1], rows[2], rows[3], rows[4]
 		input, forget, output, candidate := w.gatesOf(rows[0])
 		w.each(w.argument("cols"), func(s span) {
-			t, o, dh, dc := e.tanh(s.load(cell)), s.load(output), s.load(dHidden), s.load(dCell)
+			t, o, dh, dc := e.tanh(group{s.load(cell)})[0], s.load(output), s.load(dHidden), s.load(dCell)
 			w.apply(mulAdd, dc, w.do(mul, dh, o), tanhSlope(t))
 			dOutput := w.do(mul, w.do(mul, dh, sigmoidSlope(o)), t)
 			i, f, g := s.load(input), s.load(forget), s.load(candidate)
@@ -119,8 +120,8 @@ func softmax(w *writer) {
 	e := newExponential(w, flushBelow)
 	sum := w.sum(w.length("x"), sumLanes, func(s span, sum vector) {
 		gap := w.do(sub, top, s.loadOr(x, nothing))
-		p, q := e.ofMinus(gap)
-		y := w.ifLess(e.high, gap, w.constant(0), w.do(div, p, q))
+		p, q := e.ofMinus(group{gap})
+		y := w.ifLess(e.high, gap, w.constant(0), w.do(div, p[0], q[0]))
 		s.store(dst, y)
 		w.apply(add, sum, sum, y)
 	})
