@@ -72,6 +72,8 @@ type Result struct {
 	// LS is label accuracy, whatever the head. UEM and LEM count the sentences
 	// in which every head, or every head and label, is right.
 	LS, UEM, LEM Metric
+	// AlignedArcs counts the gold arcs whose word is aligned, and AlignedContentArcs those of them that CLAS judges.
+	AlignedArcs, AlignedContentArcs int `json:"-"`
 
 	// ByRelation has a group for each relation on either side, in alphabetical order.
 	ByRelation []Group `json:"-"`
@@ -89,15 +91,21 @@ type Result struct {
 type NamedMetric struct {
 	Name   string
 	Metric Metric
+	// Aligned counts the gold items whose word is aligned. It is 0 for a metric that does not judge aligned words.
+	Aligned int
 }
+
+// AlignedAccuracy is the percentage of the aligned items that are right.
+func (m NamedMetric) AlignedAccuracy() float64 { return percent(m.Metric.Correct, m.Aligned) }
 
 // Metrics lists the metrics in the official scorer's order, and then LS, UEM and LEM.
 func (r *Result) Metrics() []NamedMetric {
+	words, arcs, content := r.Words.Correct, r.AlignedArcs, r.AlignedContentArcs
 	return []NamedMetric{
-		{"Tokens", r.Tokens}, {"Sentences", r.Sentences}, {"Words", r.Words},
-		{"UPOS", r.UPOS}, {"XPOS", r.XPOS}, {"UFeats", r.UFeats}, {"AllTags", r.AllTags}, {"Lemmas", r.Lemmas},
-		{"UAS", r.UAS}, {"LAS", r.LAS}, {"CLAS", r.CLAS}, {"MLAS", r.MLAS}, {"BLEX", r.BLEX},
-		{"LS", r.LS}, {"UEM", r.UEM}, {"LEM", r.LEM},
+		{"Tokens", r.Tokens, 0}, {"Sentences", r.Sentences, 0}, {"Words", r.Words, 0},
+		{"UPOS", r.UPOS, words}, {"XPOS", r.XPOS, words}, {"UFeats", r.UFeats, words}, {"AllTags", r.AllTags, words}, {"Lemmas", r.Lemmas, words},
+		{"UAS", r.UAS, arcs}, {"LAS", r.LAS, arcs}, {"CLAS", r.CLAS, content}, {"MLAS", r.MLAS, content}, {"BLEX", r.BLEX, content},
+		{"LS", r.LS, arcs}, {"UEM", r.UEM, 0}, {"LEM", r.LEM, 0},
 	}
 }
 

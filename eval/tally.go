@@ -63,6 +63,8 @@ func (t *tally) addPassage(gold, system *side) {
 			partner.skipped = w.skipped
 			if !w.skipped {
 				t.confusions[[2]*relation{w.relation, partner.relation}]++
+				t.result.AlignedArcs++
+				t.result.AlignedContentArcs += oneIf(w.relation.content)
 			}
 		}
 	}

@@ -79,6 +79,9 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newTrain(),
 		newInfer(),
+		newEval(),
+		newCompare(),
+		newCheck(),
 		newDraw(),
 		newInfo(),
 	)

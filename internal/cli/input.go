@@ -7,6 +7,7 @@ import (
 
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/internal/files"
+	"github.com/stemma/stemma/internal/textio"
 )
 
 // A conlluFile is a CoNLL-U file, or standard input, that is open for reading.
@@ -17,12 +18,20 @@ type conlluFile struct {
 }
 
 func openCoNLLU(cmd *cobra.Command, path string) (*conlluFile, error) {
-	if path == stdinName {
-		return &conlluFile{conllu.NewReader(cmd.InOrStdin(), "stdin"), io.NopCloser(nil), "stdin"}, nil
-	}
-	file, err := files.Open(path)
+	file, name, err := openFileOrStdin(cmd, path)
 	if err != nil {
 		return nil, err
 	}
-	return &conlluFile{conllu.NewReader(file, path), file, path}, nil
+	return &conlluFile{conllu.NewReader(file, name), file, name}, nil
 }
+
+// openFileOrStdin also returns the name to use in messages.
+func openFileOrStdin(cmd *cobra.Command, path string) (io.ReadCloser, string, error) {
+	if path == stdinName {
+		return io.NopCloser(cmd.InOrStdin()), "stdin", nil
+	}
+	file, err := files.Open(path)
+	return file, path, err
+}
+
+func noSentences(name string) error { return textio.Errorf(name, 0, "the file has no sentences") }
