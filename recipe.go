@@ -67,6 +67,9 @@ func newRecipe(t *Training, words int) *recipe {
 	if adjust := findKind(t.Parser).adjust; adjust != nil {
 		adjust(t, r)
 	}
+	if t.revise != nil {
+		t.revise(r)
+	}
 	r.plan.Epochs = cmp.Or(t.Epochs, r.plan.Epochs)
 	r.tokenizerPlan.Epochs = min(r.tokenizerPlan.Epochs, r.plan.Epochs)
 	return r

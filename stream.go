@@ -2,6 +2,7 @@ package stemma
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -17,6 +18,9 @@ const jobWords = 5000
 // delivers the sentences in order. A sentence is delivered without waiting for more input, and the
 // sentences never depend on timing, though their grouping does. All callbacks run on the caller's goroutine.
 func (p *Parser) Stream(ctx context.Context, source Source, deliver func(sentences []*Sentence) error) error {
+	if source.Reader == nil || deliver == nil {
+		return errors.New("the stream has no Reader, or nowhere to deliver")
+	}
 	if source.IDs == nil {
 		source.IDs = &Numbering{}
 	}
