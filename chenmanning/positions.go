@@ -12,25 +12,6 @@ import (
 	"github.com/stemma/stemma/transition"
 )
 
-// The 48 positions are the word and the tags of 18 nodes, and the labels of the last 12 of those.
-const (
-	wordSlots  = 18
-	labelSlots = 12
-)
-
-// nodes returns the top three words of the stack and of the buffer, and then six descendants of each of two words.
-func nodes(c *transition.Config) [wordSlots]*transition.Node {
-	s0, s1 := c.Stack(0), c.Stack(1)
-	n := [wordSlots]*transition.Node{s0, s1, c.Stack(2), c.Buffer(0), c.Buffer(1), c.Buffer(2)}
-	for i, head := range [...]*transition.Node{s0, s1} {
-		left, right := c.LeftChild(head, 0), c.RightChild(head, 0)
-		*(*[6]*transition.Node)(n[6+6*i:]) = [...]*transition.Node{
-			left, right, c.LeftChild(head, 1), c.RightChild(head, 1), c.LeftChild(left, 0), c.RightChild(right, 0),
-		}
-	}
-	return n
-}
-
 // The most rows that one goroutine keeps between batches.
 const (
 	cachedWords = 768
@@ -96,13 +77,13 @@ func (p *positions) losses() []*nn.Value { return nil }
 
 func (p *positions) pick(c *transition.Config, bags []nn.Bags) {
 	tokens, words, tags, labels := p.tokens[p.starts[c.Sentence]:], &bags[0], &bags[1], &bags[2]
-	for slot, node := range nodes(c) {
+	for slot, node := range p.layout(c) {
 		if node.Word == transition.None {
 			continue
 		}
 		words.Add(tokens[node.Word].word*wordSlots + int32(slot))
 		tags.Add(tokens[node.Word].tags*wordSlots + int32(slot))
-		if labelSlot := slot - (wordSlots - labelSlots); labelSlot >= 0 {
+		if labelSlot := slot - (wordSlots - labelSlots); labelSlot >= 0 && node.Label != transition.None {
 			labels.Add(node.Label*labelSlots + int32(labelSlot))
 		}
 	}

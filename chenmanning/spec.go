@@ -85,6 +85,7 @@ const (
 type model struct {
 	classifier
 	spec                *Spec
+	layout              layout
 	tagger              *tagger.Standalone // nil if no tags are predicted
 	words, tags, labels embedding
 	vectors             *vectors // nil without pretrained vectors
@@ -100,7 +101,7 @@ type embedding struct {
 func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	d := s.Dimensions
 	m := &model{classifier: newClassifier(p, &s.Transitions, d.Hidden), spec: s, tagger: s.Tagger.Build(p.Scope("tagger"), pretrained)}
-	m.activation, m.newFeed = (*nn.Graph).Cube, m.newPositions
+	m.activation, m.newFeed, m.layout = (*nn.Graph).Cube, m.newPositions, layouts[s.Transitions.System]
 	if tune("relu", 0) > 0 {
 		m.activation = (*nn.Graph).LeakyReLU
 	}
