@@ -23,9 +23,9 @@ func benchmarkPaths(b *testing.B, run func(*testing.B)) {
 	}
 }
 
-// medianSeconds times each function in turn, in bursts of about 100 µs or one
-// call. The median ignores bursts that another process interrupted.
-func medianSeconds(b *testing.B, functions ...func()) []float64 {
+// bestSeconds times each function in turn, in bursts of about 100 µs or one call,
+// and keeps the best: on a busy machine most long bursts are interrupted.
+func bestSeconds(b *testing.B, functions ...func()) []float64 {
 	burst := func(f func(), calls int) float64 {
 		start := time.Now()
 		for range calls {
@@ -42,13 +42,12 @@ func medianSeconds(b *testing.B, functions ...func()) []float64 {
 			samples[i] = append(samples[i], burst(f, calls[i]))
 		}
 	}
-	medians := make([]float64, len(functions))
+	best := make([]float64, len(functions))
 	for i, s := range samples {
-		slices.Sort(s)
-		medians[i] = s[len(s)/2]
+		best[i] = slices.Min(s)
 	}
-	b.ReportMetric(medians[0]*1e9, "ns/op")
-	return medians
+	b.ReportMetric(best[0]*1e9, "ns/op")
+	return best
 }
 
 // benchmarkProducts reports each shape's speed, and its share of the speed of the
@@ -58,7 +57,7 @@ func benchmarkProducts(b *testing.B, shapes []shape, unit string, peak func(int)
 	benchmarkPaths(b, func(b *testing.B) {
 		for _, s := range shapes {
 			b.Run(s.String(), func(b *testing.B) {
-				seconds := medianSeconds(b, prepare(s), func() { peak(lanes) })
+				seconds := bestSeconds(b, prepare(s), func() { peak(lanes) })
 				rate := float64(s.m*s.k*s.n) / seconds[0]
 				b.ReportMetric(2*rate/1e9, unit)
 				b.ReportMetric(100*rate/(float64(lanes*perLane)/seconds[1]), "%peak")
@@ -128,7 +127,7 @@ func BenchmarkOthers(b *testing.B) {
 	}
 	benchmarkPaths(b, func(b *testing.B) {
 		for _, c := range cases {
-			b.Run(c.name, func(b *testing.B) { medianSeconds(b, c.run) })
+			b.Run(c.name, func(b *testing.B) { bestSeconds(b, c.run) })
 		}
 	})
 }

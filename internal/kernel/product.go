@@ -12,7 +12,7 @@ const (
 // a multiple of conflictStride apart, so such a tile is gathered on the stack first.
 // An AVX-512 tile is wide enough to hide those misses, and is faster without.
 const (
-	conflictStride = 512
+	conflictStride = 1024
 	gatherSteps    = 256
 )
 
