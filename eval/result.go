@@ -72,7 +72,7 @@ type Result struct {
 	// LS is label accuracy, whatever the head. UEM and LEM count the sentences
 	// in which every head, or every head and label, is right.
 	LS, UEM, LEM Metric
-	// AlignedArcs counts the gold arcs whose word is aligned, and AlignedContentArcs those of them that CLAS judges.
+	// AlignedArcs counts the gold arcs whose word is aligned, and AlignedContentArcs those of them that end at content words.
 	AlignedArcs, AlignedContentArcs int `json:"-"`
 
 	// ByRelation has a group for each relation on either side, in alphabetical order.

@@ -50,7 +50,8 @@ Run again, it keeps the finished models and resumes an unfinished one.`,
 	flags.StringVar(&c.test, "test", "", "the gold CoNLL-U `file`")
 	flags.StringVar(&c.html, "html", "", "also write a report with charts and trees to this `file`")
 	flags.BoolVar(&c.asJSON, "json", false, "print one JSON object")
-	cobra.CheckErr(cmd.MarkFlagRequired("test"))
+	// None of the three parsers is trained with a beam, and training says so.
+	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("test"), flags.MarkHidden("beam")))
 	return cmd
 }
 
@@ -72,7 +73,7 @@ func (c *compareCommand) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	// The given systems come first, so that a fault in one is found before any training.
-	comparison, names := report.New(c.test, gold), systemNames(entrants)
+	comparison, names := report.New(filepath.Base(c.test), gold), systemNames(entrants)
 	for i, e := range entrants {
 		if err := e.enter(ctx, cmd, comparison, names[i], gold); err != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	comparedKinds = []string{"chenmanning", "lstm-transition", stemma.Biaffine}
+	comparedKinds = []string{stemma.ChenManning, stemma.LSTMTransition, stemma.Biaffine}
 	// transitionFlags do not apply to the biaffine parser.
 	transitionFlags = []string{"system", "oracle", "pseudo-projective", "beam"}
 	// A model is kept whatever these flags say. The files among them count by their content.

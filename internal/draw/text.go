@@ -7,18 +7,18 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/rivo/uniseg"
 	"golang.org/x/text/unicode/bidi"
 
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/internal/textio"
 )
 
-// widths ignores the locale, so that a drawing is the same wherever it is made.
-var widths = &runewidth.Condition{StrictEmojiNeutral: true}
-
 // leftToRightMark after a right-to-left word keeps a terminal from swapping it with its neighbours.
 const leftToRightMark = "\u200e"
+
+// more stands for what is left out.
+const more = "…"
 
 // bytesPerColumn bounds a cell that is all combining marks, and leaves room for the longest emoji.
 const bytesPerColumn = 20
@@ -30,12 +30,26 @@ type cell struct {
 	rightToLeft bool
 }
 
+// newCell cuts a text that is too wide between two characters, and ends it in an ellipsis.
 func newCell(text string, maxWidth int) cell {
-	if limit := maxWidth * bytesPerColumn; len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
+	text = textio.Printable(text)
+	if len(text) <= maxWidth && !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return cell{text: text, width: len(text)}
 	}
-	text = widths.Truncate(textio.Printable(text), maxWidth, "…")
-	return cell{text, widths.StringWidth(text), strings.ContainsFunc(text, isRightToLeft)}
+	var c, cut cell
+	for rest, state := text, -1; rest != ""; {
+		if c.width < maxWidth {
+			cut = c
+		}
+		var width int
+		_, rest, width, state = uniseg.FirstGraphemeClusterInString(rest, state)
+		if c.text, c.width = text[:len(text)-len(rest)], c.width+width; c.width > maxWidth || len(c.text) > maxWidth*bytesPerColumn {
+			c.text, c.width = cut.text+more, cut.width+1
+			break
+		}
+	}
+	c.rightToLeft = strings.ContainsFunc(c.text, isRightToLeft)
+	return c
 }
 
 func isRightToLeft(r rune) bool {

@@ -15,7 +15,6 @@ const (
 	maxSideWidth = 40
 	maxSideWords = 12
 	maxWordWidth = 18
-	more         = "…"
 )
 
 // Derive returns the static oracle's moves for a sentence's tree. With no system named,

@@ -80,14 +80,16 @@ type chart struct {
 type chartRow struct {
 	row
 	Points []point
-	// Best is the highest of the figures.
-	Best float64
+	// Best is the highest of the figures, as it is printed.
+	Best string
 }
 
 // The plot areas, in the pixels of the template's view boxes.
 const (
 	lineLeft, lineRight, lineTop, lineBottom = 34, 380, 12, 222
 	stripLeft, stripRight                    = 16, 344
+	// stripSpread is the height over which a strip's points are staggered, so that equal ones stay visible.
+	stripSpread = 20
 )
 
 func newChart(by Breakdown, rows []row, from, to float64) (*chart, scale) {
@@ -98,7 +100,7 @@ func newChart(by Breakdown, rows []row, from, to float64) (*chart, scale) {
 		for _, value := range r.Figures {
 			low, best = min(low, value), max(best, value)
 		}
-		c.Rows, high = append(c.Rows, chartRow{row: r, Best: best}), max(high, best)
+		c.Rows, high = append(c.Rows, chartRow{row: r, Best: figure(best)}), max(high, best)
 	}
 	values := newScale(min(low, high), high, from, to)
 	c.Values = values.ticks()
@@ -136,7 +138,8 @@ func (c *Comparison) stripChart(by Breakdown) *chart {
 	chart, values := newChart(by, rows, stripLeft, stripRight)
 	for i, r := range rows {
 		for system, value := range r.Figures {
-			chart.Rows[i].Points = append(chart.Rows[i].Points, c.point(system, r, values.at(value), 0))
+			y := stripSpread*(2*system+1)/(2*len(r.Figures)) - stripSpread/2
+			chart.Rows[i].Points = append(chart.Rows[i].Points, c.point(system, r, values.at(value), y))
 		}
 	}
 	return chart
