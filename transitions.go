@@ -53,30 +53,37 @@ func planRollIn(t *Training, r *recipe) {
 }
 
 // newTagger returns the tagger of a parser that reads tags, or nil if it is to read those of its input.
-func (t *Training) newTagger() *tagger.StandaloneSpec {
+func (t *Training) newTagger(r *recipe) *tagger.StandaloneSpec {
 	if t.GoldTags {
 		return nil
 	}
 	s := &tagger.StandaloneSpec{}
-	s.Encoder.Dimensions = embed.Dimensions{Word: 64, Spelling: 64, Hidden: int(tune("taghidden", 96)), Layers: int(tune("taglayers", 1))}
+	d := embed.Dimensions{Word: 64, Spelling: 64, Hidden: int(tune("taghidden", 96)), Layers: int(tune("taglayers", 1))}
 	switch t.Preset {
 	case Fast:
-		s.Encoder.Dimensions.Hidden = 64
+		d.Hidden = 64
 	case Accurate:
-		s.Encoder.Dimensions = embed.Dimensions{Word: 128, Spelling: 128, Hidden: 128, Layers: 2}
+		d = embed.Dimensions{Word: 128, Spelling: 128, Hidden: 128, Layers: 2}
 	}
+	d.Word, d.Spelling, d.Hidden = min(d.Word, r.encoder.Word), min(d.Spelling, r.encoder.Spelling), min(d.Hidden, r.encoder.Hidden)
+	s.Encoder.Dimensions = d
 	return s
 }
 
-func createChenManning(s *spec, t *Training, _ *recipe) {
-	d := chenmanning.Dimensions{Word: int(tune("cmword", 64)), Tag: int(tune("cmtag", 32)), Label: 32, Hidden: int(tune("cmhidden", 192))}
+func createChenManning(s *spec, t *Training, r *recipe) {
+	word, tag, hidden := int(tune("cmword", 64)), 32, int(tune("cmhidden", 192))
 	switch t.Preset {
 	case Fast:
-		d.Word, d.Hidden = 32, 128
+		word, hidden = 32, 128
 	case Accurate:
-		d.Tag, d.Hidden = 64, 320
+		hidden = 320
 	}
-	s.ChenManning = &chenmanning.Spec{Transitions: t.newTransitions(), Dimensions: d, Tagger: t.newTagger()}
+	// Like its tagger, it is never wider than the recipe's encoder.
+	word, tag, hidden = min(word, r.encoder.Word), min(tag, r.encoder.Word), min(hidden, 2*r.encoder.Hidden)
+	s.ChenManning = &chenmanning.Spec{
+		Transitions: t.newTransitions(), Tagger: t.newTagger(r),
+		Dimensions: chenmanning.Dimensions{Word: word, Tag: tag, Label: tag, Hidden: hidden},
+	}
 }
 
 func chenManningSpec(s *spec) parsing.Spec {
@@ -88,7 +95,7 @@ func chenManningSpec(s *spec) parsing.Spec {
 
 func planChenManning(t *Training, r *recipe) {
 	planRollIn(t, r)
-	r.plan.Rate = tune("cmlr", 2e-3)
+	r.plan.Rate = tune("cmlr", 3e-3)
 }
 
 func createLSTMTransition(s *spec, t *Training, r *recipe) {

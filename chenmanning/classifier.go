@@ -35,9 +35,10 @@ type classifier struct {
 	transitions *parsing.Transitions
 	system      transition.System
 	width       int
-	activation  func(*nn.Graph, *nn.Value) *nn.Value
-	output      nn.Linear
-	newFeed     func(g *nn.Graph, dropout float64) feed
+	// cube says that the activation is the cube, and not the leaky ReLU.
+	cube    bool
+	output  nn.Linear
+	newFeed func(g *nn.Graph, dropout float64) feed
 }
 
 // maxWidth bounds the hidden layer, and with it the size of a table's row.
@@ -52,7 +53,11 @@ func newClassifier(p *nn.Params, transitions *parsing.Transitions, width int) cl
 
 // forward turns the hidden layer's input into scores: configurations × moves.
 func (c *classifier) forward(g *nn.Graph, sums *nn.Value, dropout float64) *nn.Value {
-	return g.Linear(c.output, g.Dropout(c.activation(g, sums), dropout, nil))
+	activation := g.LeakyReLU
+	if c.cube {
+		activation = g.Cube
+	}
+	return g.Linear(c.output, g.Dropout(activation(sums), dropout, nil))
 }
 
 // A scorer is the transition.Scorer over the tables of one batch.
@@ -118,11 +123,11 @@ func (s *softmax) over(moves transition.MoveSet, scores []float32) float32 {
 
 // NewAnnotator returns a parser for one goroutine.
 func (c *classifier) NewAnnotator(mode nn.Mode) parsing.Annotator {
-	out := mode
-	if tune("floatout", 0) > 0 {
-		out = nn.Float32
+	f := c.newFeed(nn.NewGraph(mode), 0)
+	if c.cube {
+		mode = nn.Float32 // cubes span too wide a range for an 8-bit output layer
 	}
-	return &annotator{c.newScorer(c.newFeed(nn.NewGraph(mode), 0), out), c.transitions.NewDecoder(c.system)}
+	return &annotator{c.newScorer(f, mode), c.transitions.NewDecoder(c.system)}
 }
 
 type annotator struct {

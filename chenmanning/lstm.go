@@ -56,10 +56,7 @@ type lstmModel struct {
 // Build returns the parser that the spec describes.
 func (s *LSTMSpec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	m := &lstmModel{classifier: newClassifier(p, &s.Transitions, s.Hidden), spec: s}
-	m.activation, m.newFeed = (*nn.Graph).LeakyReLU, m.newStates
-	if tune("cube", 0) > 0 {
-		m.activation = (*nn.Graph).Cube
-	}
+	m.newFeed, m.cube = m.newStates, tune("cube", 0) > 0
 	m.encoder = embed.NewEncoder(p.Scope("encoder"), &s.Encoder, pretrained)
 	m.tags = tagger.NewHeads(p.Scope("tagger"), &s.Tagger, m.encoder.Width())
 	m.slots = nn.NewLinear(p.Scope("slots"), m.encoder.Width(), stateSlots*s.Hidden)

@@ -33,7 +33,6 @@ type (
 // positions is the feed of words, tags and labels.
 type positions struct {
 	*model
-	graph *nn.Graph
 	// A model that tags has a predictor to parse with, or a sampler to train with.
 	predictor *tagger.Tagger
 	sampler   *tagger.Sampler
@@ -52,22 +51,22 @@ type positions struct {
 }
 
 func (m *model) newPositions(g *nn.Graph, dropout float64) feed {
-	p := &positions{model: m, graph: g, tagReader: embed.NewTagReader(&m.spec.Tags)}
+	p := &positions{model: m, tagReader: embed.NewTagReader(&m.spec.Tags)}
 	if m.tagger != nil && g.Training() {
-		p.sampler = m.tagger.NewSampler()
+		p.sampler = m.tagger.NewSampler(tune("noise", dropout))
 	} else if m.tagger != nil {
 		p.predictor = m.tagger.NewTagger(g.Mode())
 	}
-	words := g.Lookup(m.words.table, &p.wordBags)
+	words, tags, labels := g.Lookup(m.words.table, &p.wordBags), g.Lookup(m.tags.table, &p.tagBags), g.Lookup(m.labels.table, &p.labelBags)
 	if m.vectors != nil {
 		words = g.Add(words, g.Linear(m.vectors.projection, g.Lookup(m.vectors.table, &p.vectorBags)))
 	}
 	project := func(e embedding, items *nn.Value, share float64) *nn.Value { // items × slots·hidden
 		return g.Linear(e.slots, g.Dropout(items, share*dropout, nil))
 	}
-	p.wordTable = newTable[wordItem](g, project(m.words, words, tune("wdrop", 1)), int(tune("cached", cachedWords)))
-	p.tagTable = newTable[tagItem](g, project(m.tags, g.Lookup(m.tags.table, &p.tagBags), tune("tdrop", 0.5)), cachedTags)
-	p.labelTable = newTable[int32](g, project(m.labels, g.Lookup(m.labels.table, &p.labelBags), tune("tdrop", 0.5)), len(m.transitions.Classes))
+	p.wordTable = newTable[wordItem](g, int(tune("cached", cachedWords)), project(m.words, words, tune("wdrop", 1)), &p.wordBags, &p.vectorBags)
+	p.tagTable = newTable[tagItem](g, cachedTags, project(m.tags, tags, tune("tdrop", 0.5)), &p.tagBags)
+	p.labelTable = newTable[int32](g, len(m.transitions.Classes), project(m.labels, labels, tune("tdrop", 0.5)), &p.labelBags)
 	p.values = []*nn.Value{p.wordTable.value, p.tagTable.value, p.labelTable.value}
 	return p
 }
@@ -108,16 +107,13 @@ func (p *positions) study(sentences []*conllu.Sentence, random *rand.Rand) {
 
 // load fills the tables. random, which is nil outside training, decides which words to treat as unknown.
 func (p *positions) load(sentences []*conllu.Sentence, random *rand.Rand) {
-	p.graph.Reset()
-	for _, bags := range [...]*nn.Bags{&p.wordBags, &p.vectorBags, &p.tagBags, &p.labelBags} {
-		bags.Reset()
-	}
 	p.wordTable.begin()
 	p.tagTable.begin()
 	p.labelTable.begin()
 	// Every class is always there, so a class's row is its number.
 	for class := int32(len(p.labelTable.entries)); int(class) < len(p.transitions.Classes); class++ {
-		p.labelBags.Close(p.labelTable.add(class))
+		p.labelBags.Close(class)
+		p.labelTable.add(class)
 	}
 	p.tokens, p.starts = p.tokens[:0], p.starts[:0]
 	root := token{p.wordRow(wordItem{rootRow, data.Unknown}), p.tagRow(nil)}
@@ -128,9 +124,9 @@ func (p *positions) load(sentences []*conllu.Sentence, random *rand.Rand) {
 			p.tokens = append(p.tokens, token{p.wordRow(p.readForm(word.Form, random)), p.tagRow(word)})
 		}
 	}
-	p.wordTable.finish()
-	p.tagTable.finish()
-	p.labelTable.finish()
+	p.wordTable.flush()
+	p.tagTable.flush()
+	p.labelTable.flush()
 }
 
 // Training hides a word with the probability alwaysHidden + (1-alwaysHidden)/(1+count), so as to learn to meet unknown ones.

@@ -101,10 +101,7 @@ type embedding struct {
 func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	d := s.Dimensions
 	m := &model{classifier: newClassifier(p, &s.Transitions, d.Hidden), spec: s, tagger: s.Tagger.Build(p.Scope("tagger"), pretrained)}
-	m.activation, m.newFeed, m.layout = (*nn.Graph).Cube, m.newPositions, layouts[s.Transitions.System]
-	if tune("relu", 0) > 0 {
-		m.activation = (*nn.Graph).LeakyReLU
-	}
+	m.cube, m.newFeed, m.layout = true, m.newPositions, layouts[s.Transitions.System]
 	newEmbedding := func(name string, rows, width, slots int) embedding {
 		p.Require(width > 0 && width <= embed.MaxWidth, name)
 		return embedding{p.Table(name, rows, width, tune("init", 0.1)), nn.NewLinear(p.Scope(name), width, slots*d.Hidden)}

@@ -9,15 +9,18 @@ import (
 // Otherwise it is a cache, in which the clock algorithm finds room. A row depends on its item alone, so results
 // never depend on what is cached.
 type table[Item comparable] struct {
-	// value is the table. computed has the rows of the items that were added in this batch.
+	graph *nn.Graph
+	// value is the table. computed makes the rows of the added items, from a bag for each in each of the inputs.
 	value, computed *nn.Value
-	training        bool
+	inputs          []*nn.Bags
 	rows            map[Item]int32
 	entries         []entry[Item]
 	added           []int32
 	cache           nn.Matrix
 	// limit is the most rows that are kept, unless one batch needs more.
 	limit, batch, hand int
+	// crowded says that this batch uses every row.
+	crowded bool
 }
 
 type entry[Item comparable] struct {
@@ -26,28 +29,40 @@ type entry[Item comparable] struct {
 	batch, credit int
 }
 
-// maxCredit lets a frequent item outlast a few batches without it.
-const maxCredit = 3
+const (
+	// maxCredit lets a frequent item outlast a few batches without it.
+	maxCredit = 3
+	// chunkRows is how many rows are computed together outside training: few enough to stay in the core's cache.
+	chunkRows = 24
+)
 
-func newTable[Item comparable](g *nn.Graph, computed *nn.Value, limit int) *table[Item] {
-	t := &table[Item]{value: computed, computed: computed, training: g.Training(), rows: map[Item]int32{}, limit: limit}
-	if !t.training {
+func newTable[Item comparable](g *nn.Graph, limit int, computed *nn.Value, inputs ...*nn.Bags) *table[Item] {
+	t := &table[Item]{graph: g, value: computed, computed: computed, inputs: inputs, rows: map[Item]int32{}, limit: limit}
+	if !g.Training() {
 		t.value = g.Input(&t.cache, computed.Cols())
 	}
 	return t
 }
 
-// begin starts a batch, which find and add fill, and finish ends.
+// begin starts a batch, which find and add fill, and flush ends.
 func (t *table[Item]) begin() {
-	if t.training {
+	if t.graph.Training() {
 		clear(t.rows)
 		t.entries = t.entries[:0]
+		t.forgetAdded()
 	}
-	t.added = t.added[:0]
-	t.batch++
+	t.batch, t.crowded = t.batch+1, false
 }
 
-// find returns an item's row. If it has none, the caller must add it, and give computed its input.
+func (t *table[Item]) forgetAdded() {
+	t.added = t.added[:0]
+	for _, bags := range t.inputs {
+		bags.Reset()
+	}
+	t.graph.Reset()
+}
+
+// find returns an item's row. If it has none, the caller must close its bags and add it.
 func (t *table[Item]) find(item Item) (row int32, ok bool) {
 	if row, ok = t.rows[item]; ok {
 		if e := &t.entries[row]; e.batch != t.batch {
@@ -60,14 +75,15 @@ func (t *table[Item]) find(item Item) (row int32, ok bool) {
 func (t *table[Item]) add(item Item) int32 {
 	row := t.vacate()
 	t.entries[row], t.rows[item], t.added = entry[Item]{item: item, batch: t.batch}, row, append(t.added, row)
+	if len(t.added) == chunkRows {
+		t.flush()
+	}
 	return row
 }
 
 // vacate returns a free row.
 func (t *table[Item]) vacate() int32 {
-	// After the batch has once outgrown the cache, no row can be freed.
-	full := len(t.added) > 0 && int(t.added[len(t.added)-1]) >= max(t.limit, t.cache.Rows)
-	if !t.training && !full && len(t.entries) >= t.limit {
+	if len(t.entries) >= t.limit && !t.crowded {
 		for range (maxCredit + 1) * len(t.entries) {
 			t.hand = (t.hand + 1) % len(t.entries)
 			switch e := &t.entries[t.hand]; {
@@ -79,20 +95,21 @@ func (t *table[Item]) vacate() int32 {
 				return int32(t.hand)
 			}
 		}
+		t.crowded = true
 	}
 	t.entries = append(t.entries, entry[Item]{})
 	return int32(len(t.entries) - 1)
 }
 
-// finish, outside training, computes the rows of the added items.
-func (t *table[Item]) finish() {
-	if t.training || len(t.added) == 0 {
+// flush, outside training, computes the rows of the added items.
+func (t *table[Item]) flush() {
+	if t.graph.Training() || len(t.added) == 0 {
 		return
 	}
 	fresh := t.computed.Eval()
 	if len(t.entries)*fresh.Cols > len(t.cache.Data) {
 		// Pages that are never written cost nothing, so a short job does not pay for the limit.
-		grown := kernel.NewMatrix(max(t.limit, len(t.entries)+len(t.entries)/8), fresh.Cols)
+		grown := kernel.NewMatrix(max(t.limit, len(t.entries), 2*t.cache.Rows), fresh.Cols)
 		copy(grown.Data, t.cache.Data[:t.cache.Rows*fresh.Cols])
 		t.cache = grown
 	}
@@ -100,4 +117,5 @@ func (t *table[Item]) finish() {
 	for i, row := range t.added {
 		copy(t.cache.Row(int(row)), fresh.Row(i))
 	}
+	t.forgetAdded()
 }

@@ -8,37 +8,35 @@ import (
 )
 
 func TestATableGivesEachItemItsOwnRowWhateverIsCached(t *testing.T) {
-	const limit, largestBatch = 8, 20
-	g, random := nn.NewGraph(nn.Float32), rand.New(rand.NewPCG(1, 2))
-	fresh := nn.Matrix{Cols: 1, Stride: 1}
-	table, hits := newTable[int](g, g.Input(&fresh, 1), limit), 0
-	for batch := range 500 {
-		g.Reset()
+	const items, limit, batches = 200, 8, 500
+	g, random, bags := nn.NewGraph(nn.Float32), rand.New(rand.NewPCG(1, 2)), &nn.Bags{}
+	weights := nn.NewParams(1, nil).Table("weights", items, 1, 1)
+	table, hits := newTable[int32](g, limit, g.Lookup(weights, bags), bags), 0
+	for batch := range batches {
 		table.begin()
-		fresh.Data = fresh.Data[:0]
-		rows := map[int]int32{}
-		for range 1 + random.IntN(1+batch*largestBatch/500) {
-			item := random.IntN(1 + random.IntN(60))
+		rows, largest := map[int32]int32{}, 1+batch*3*chunkRows/batches
+		for range 1 + random.IntN(largest) {
+			item := random.Int32N(1 + random.Int32N(items))
 			row, ok := table.find(item)
 			if ok {
 				hits++
 			} else {
-				row, fresh.Data = table.add(item), append(fresh.Data, float32(item))
+				bags.Close(item)
+				row = table.add(item)
 			}
 			rows[item] = row
 		}
-		fresh.Rows = len(fresh.Data)
-		table.finish()
+		table.flush()
 		for item, row := range rows {
-			if got := table.value.Eval().Row(int(row))[0]; got != float32(item) {
-				t.Fatalf("batch %d: item %d has the row of %g", batch, item, got)
+			if got, want := table.value.Eval().Row(int(row))[0], weights.Values().Data[item]; got != want {
+				t.Fatalf("batch %d: item %d has %g, want %g", batch, item, got, want)
 			}
 		}
-		if kept := len(table.entries); kept > max(limit, 1+batch*largestBatch/500) || kept != len(table.rows) {
+		if kept := len(table.entries); kept > max(limit, largest) || kept != len(table.rows) {
 			t.Fatalf("batch %d: %d rows for %d items", batch, kept, len(table.rows))
 		}
 	}
-	if hits < 500 {
+	if hits < batches {
 		t.Errorf("only %d hits", hits)
 	}
 }

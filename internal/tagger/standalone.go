@@ -63,9 +63,9 @@ type Sampler struct {
 	copies []*conllu.Sentence
 }
 
-// NewSampler returns a sampler for one goroutine.
-func (m *Standalone) NewSampler() *Sampler {
-	return &Sampler{tagger: m.forward(nn.NewGraph(nn.Training), tune("noise", standaloneDropout))}
+// NewSampler returns a sampler for one goroutine. The more dropout, the more mistakes.
+func (m *Standalone) NewSampler(dropout float64) *Sampler {
+	return &Sampler{tagger: m.forward(nn.NewGraph(nn.Training), dropout)}
 }
 
 // Sample returns tagged copies of the sentences' words, valid until the next call.
