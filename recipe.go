@@ -42,22 +42,24 @@ func newRecipe(t *Training, words int) *recipe {
 	between := func(forSmall, forLarge float64) float64 { return forSmall + large*(forLarge-forSmall) }
 	ti := func(name string, v int) int { return int(tune(name, float64(v))) }
 	r := &recipe{
-		encoder:  embed.Dimensions{Word: ti("word", 128), Spelling: ti("spelling", 128), Characters: ti("chars", 0), Hidden: ti("hidden", 128), Layers: ti("layers", 3)},
-		arcWidth: ti("arc", 128), labelWidth: ti("label", 48),
-		plan:      trainer.Plan{Epochs: int(between(60, 30)), BatchWords: ti("batch", int(between(500, 1000))), Rate: tune("lr", 4e-3)},
-		graftRate: tune("graft", 0),
-		dropout:   tune("dropout", between(0.4, 0.25)),
+		encoder:  embed.Dimensions{Word: 128, Spelling: 128, Characters: 64, Hidden: ti("hidden", 128+32*int(large+0.3)), Layers: ti("layers", 3)},
+		arcWidth: 128, labelWidth: 48,
+		plan:    trainer.Plan{Epochs: int(between(60, 30)), BatchWords: ti("batch", int(between(500, 1000))), Rate: tune("lr", 4e-3)},
+		dropout: tune("dropout", between(0.4, 0.25)), graftRate: tune("graft", between(0.5, 0.3)),
 
-		tokenizer:        embed.Dimensions{Word: ti("tokword", 32), Spelling: ti("tokspell", 48), Features: 16, Hidden: ti("tokhidden", 64), Layers: ti("toklayers", 2)},
-		tokenizerPlan:    trainer.Plan{Epochs: ti("tokepochs", int(between(30, 12))), BatchWords: ti("tokbatch", int(between(500, 1500))), Rate: tune("toklr", 6e-3)},
+		tokenizer:        embed.Dimensions{Word: 32, Spelling: 48, Features: 16, Hidden: ti("tokhidden", 64), Layers: 2},
+		tokenizerPlan:    trainer.Plan{Epochs: ti("tokepochs", int(between(30, 14))), BatchWords: int(between(500, 1500)), Rate: 6e-3},
 		tokenizerDropout: tune("tokdrop", 0.2),
 	}
 	switch t.Preset {
 	case Fast:
 		r.encoder = embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 2}
-		r.arcWidth, r.labelWidth, r.dropout = 64, 32, r.dropout*0.7
+		r.arcWidth, r.labelWidth, r.dropout, r.tokenizer.Hidden = 64, 32, 0.7*r.dropout, 48
 	case Accurate:
-		r.encoder.Hidden = 256
+		r.encoder.Spelling, r.encoder.Characters, r.encoder.Hidden = 192, 96, ti("hidden", 256)
+		r.arcWidth, r.labelWidth, r.dropout, r.graftRate = 256, 64, r.dropout+0.08, r.graftRate+0.15
+		r.plan.Epochs, r.plan.Rate = int(between(80, 36)), 3e-3
+		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3
 	}
 	if t.GoldTags {
 		r.encoder.Features = 64

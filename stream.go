@@ -12,7 +12,7 @@ import (
 )
 
 // jobWords is how much a worker takes at once: enough to sort into batches of like length.
-const jobWords = 5000
+const jobWords = 4000
 
 // Stream parses a source on all the parser's threads, in memory that does not grow with it, and
 // delivers the sentences in order. A sentence is delivered without waiting for more input, and the

@@ -90,9 +90,9 @@ type network struct {
 
 func (m *Model) forward(g *nn.Graph, dropout float64) *network {
 	n := &network{Model: m, encoding: m.encoder.Encode(g, dropout)}
-	n.tagging = m.tags.Tag(g, n.encoding.Layers[min(int(tune("taglayer", 0)), len(n.encoding.Layers)-1)])
+	n.tagging = m.tags.Tag(g, n.encoding.Top())
 
-	roles := g.Dropout(g.LeakyReLU(g.Linear(m.roles, n.encoding.Top())), dropout*tune("mlpdrop", 1), &n.encoding.Sentences)
+	roles := g.Dropout(g.LeakyReLU(g.Linear(m.roles, n.encoding.Top())), dropout, &n.encoding.Sentences)
 	arc, label := m.spec.ArcWidth, m.spec.LabelWidth
 	arcDependent, arcHead := g.Columns(roles, 0, arc), g.Columns(roles, arc, 2*arc)                                // rows × arc
 	labelDependent, labelHead := g.Columns(roles, 2*arc, 2*arc+label), g.Columns(roles, 2*arc+label, roles.Cols()) // rows × label

@@ -8,6 +8,9 @@ import (
 	"github.com/stemma/stemma/trainer"
 )
 
+// tagWeight is the weight of each tag column's loss, beside those of arcs and labels.
+const tagWeight = 0.8
+
 // Tasks returns one task, which trains the parser and its tag heads together. Teachers must be biaffine models.
 func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
 	examples := data.NewExamples(lesson.Train, lesson.ModelLabelled, lesson.GraftRate)
@@ -20,7 +23,7 @@ func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
 		if teachers != nil {
 			l.faculty = newFaculty(m, teachers)
 		}
-		losses := append(l.tagging.Losses(float32(tune("tagw", 0.5))), g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
+		losses := append(l.tagging.Losses(tagWeight), g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
 		return trainer.Network{Losses: losses, Load: l.load}
 	}
 	return []trainer.Task{{
@@ -57,14 +60,14 @@ func (m *Model) goldLabel(word *conllu.Word) int32 {
 }
 
 // choiceLoss is the loss of one choice in sentence s, where a negative gold class is a gap and taught is nil without teachers.
-func (l *learner) choiceLoss(s int, gradient, scores, taught []float32, gold int, smoothing float32) float32 {
+func (l *learner) choiceLoss(s int, gradient, scores, taught []float32, gold int) float32 {
 	switch {
 	case l.examples.ModelLabelled(l.shard.Examples[s]):
 		return distilledLoss(gradient, scores, taught, data.Unknown)
 	case taught != nil:
 		return distilledLoss(gradient, scores, taught, gold)
 	case gold >= 0:
-		return nn.CrossEntropy(gradient, scores, gold, smoothing)
+		return nn.CrossEntropy(gradient, scores, gold, nn.Smoothing)
 	}
 	return 0
 }
@@ -80,7 +83,7 @@ func (l *learner) arcLoss(scores, gradient nn.Matrix) (loss float32) {
 			if l.faculty != nil {
 				taught = l.faculty.heads[at:][:size]
 			}
-			loss += l.choiceLoss(s, gradient.Data[at:][:size], scores.Data[at:][:size], taught, sentence.Words[i].Head, float32(tune("arcsmooth", 0)))
+			loss += l.choiceLoss(s, gradient.Data[at:][:size], scores.Data[at:][:size], taught, sentence.Words[i].Head)
 		}
 		at += size
 	}
@@ -96,7 +99,7 @@ func (l *learner) labelLoss(scores, gradient nn.Matrix) (loss float32) {
 				if l.faculty != nil {
 					taught = l.faculty.labels.Row(row)
 				}
-				loss += l.choiceLoss(s, gradient.Row(row), scores.Row(row), taught, int(l.goldLabel(word)), float32(tune("labelsmooth", 0)))
+				loss += l.choiceLoss(s, gradient.Row(row), scores.Row(row), taught, int(l.goldLabel(word)))
 			}
 		}
 	}

@@ -77,7 +77,7 @@ type states struct {
 
 func (m *lstmModel) newStates(g *nn.Graph, dropout float64) feed {
 	encoding := m.encoder.Encode(g, dropout)
-	return &states{encoding, m.tags.Tag(g, encoding.Layers[0]), []*nn.Value{g.Linear(m.slots, encoding.Top())}}
+	return &states{encoding, m.tags.Tag(g, encoding.Top()), []*nn.Value{g.Linear(m.slots, encoding.Top())}}
 }
 
 func (s *states) tables() []*nn.Value { return s.projected }

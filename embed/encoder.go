@@ -43,9 +43,8 @@ type Encoding struct {
 	Starts []int32
 	// Sentences gives each row's sentence, to share dropout masks by.
 	Sentences []int32
-	// Layers holds the states of each layer, after dropout. Only those that are used get computed.
-	Layers []*nn.Value
 
+	top      *nn.Value
 	graph    *nn.Graph
 	random   *rand.Rand
 	words    *wordVectors
@@ -63,27 +62,27 @@ func (e *Encoder) Encode(g *nn.Graph, dropout float64) *Encoding {
 	x := g.Gather(c.words.all, &c.wordsByTime) // rows × (word + spelling)
 	if g.Training() {
 		// Each half is dropped whole now and then, so that either can stand in for the other.
-		rate := tune("half", 0.15)
+		const rate = 0.15
 		x = g.Concat(g.DropRows(g.Columns(x, 0, d.Word), rate), g.DropRows(g.Columns(x, d.Word, x.Cols()), rate))
 	}
 	if e.features != nil {
 		x = g.Concat(x, g.Gather(g.Lookup(e.features, &c.features), &c.layout.ByTime))
 		c.tags = NewTagReader(&e.lexical.spec.Features)
 	}
-	dropped := g.Dropout(x, dropout*tune("indrop", 1), &c.layout.Ranks)
+	dropped := g.Dropout(x, dropout, &c.layout.Ranks)
 	for i, layer := range e.layers {
-		states := g.BiLSTM(layer, dropped, &c.layout, dropout*tune("recdrop", 0)) // rows × 2·hidden
+		states := g.BiLSTM(layer, dropped, &c.layout) // rows × 2·hidden
 		if i > 0 {
 			states = g.Add(states, x)
 		}
 		x, dropped = states, g.Dropout(states, dropout, &c.layout.Ranks)
-		c.Layers = append(c.Layers, g.Gather(dropped, &c.layout.InOrder))
 	}
+	c.top = g.Gather(dropped, &c.layout.InOrder)
 	return c
 }
 
-// Top returns the states of the last layer.
-func (c *Encoding) Top() *nn.Value { return c.Layers[len(c.Layers)-1] }
+// Top returns the states of the last layer, after dropout.
+func (c *Encoding) Top() *nn.Value { return c.top }
 
 // Load makes the sentences the graph's batch. An encoder with features reads the words' tags as those.
 // random, which is nil outside training, decides which words to treat as unknown.

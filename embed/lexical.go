@@ -16,6 +16,8 @@ const (
 // characterWidth is the width of a character's embedding.
 const characterWidth = 32
 
+const characterDropout = 0.1
+
 // lexical holds the weights that turn a form, out of context, into a vector.
 type lexical struct {
 	spec           *Spec
@@ -33,8 +35,8 @@ func newLexical(p *nn.Params, spec *Spec, pretrained *Pretrained) lexical {
 	d := spec.Dimensions
 	l := lexical{
 		spec:       spec,
-		words:      p.Table("words", reservedRows+spec.Words.Len(), d.Word, tune("wordinit", 0.1)),
-		affixes:    p.Table("affixes", max(1, spec.Affixes.Len()), d.Spelling, tune("affixinit", 0.1)),
+		words:      p.Table("words", reservedRows+spec.Words.Len(), d.Word, 0.1),
+		affixes:    p.Table("affixes", max(1, spec.Affixes.Len()), d.Spelling, 0.1),
 		pretrained: pretrained,
 	}
 	if pretrained != nil {
@@ -69,8 +71,8 @@ func (b *formBatch) forward(g *nn.Graph) *nn.Value {
 	}
 	spelling := g.Lookup(b.affixes, &b.affixBags)
 	if b.characters != nil {
-		characters := g.Dropout(g.Gather(g.Lookup(b.characters, &b.characterBags), &b.spellings.ByTime), tune("chardrop", 0.1), nil)
-		states, units := g.BiLSTM(b.characterLSTM, characters, &b.spellings, 0), b.spec.Dimensions.Characters
+		characters := g.Dropout(g.Gather(g.Lookup(b.characters, &b.characterBags), &b.spellings.ByTime), characterDropout, nil)
+		states, units := g.BiLSTM(b.characterLSTM, characters, &b.spellings), b.spec.Dimensions.Characters
 		ends := g.Concat(g.Columns(g.Gather(states, &b.lasts), 0, units), g.Columns(g.Gather(states, &b.firsts), units, 2*units))
 		spelling = g.Add(spelling, g.Linear(b.characterProjection, ends))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // cachedForms bounds the forms whose vectors one goroutine keeps between batches.
-const cachedForms = 8192
+const cachedForms = 6000
 
 // wordVectors gives each word of a batch the vector of its form, computing each form's only once.
 // Outside training the vectors are kept from batch to batch.
@@ -54,7 +54,7 @@ func (w *wordVectors) add(form string, random *rand.Rand) {
 	rows, hide := w.known, false
 	if random != nil && form != "" {
 		if id := w.forms.spec.Words.ID(Key(form)); id != data.Unknown {
-			base := tune("hide", 0.1)
+			const base = 0.1
 			hide = random.Float64() < base+(1-base)/float64(1+w.forms.spec.count(id))
 		}
 	}

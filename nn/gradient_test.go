@@ -62,10 +62,10 @@ var operations = map[string]func(b bench) *Value{
 	"dropout":   func(b bench) *Value { return b.Dropout(b.matrix("x", 4, 6), 0.4, &[]int32{0, 1, 0, 1}) },
 	"drop rows": func(b bench) *Value { return b.DropRows(b.matrix("x", 9, 3), 0.4) },
 	"BiLSTM": func(b bench) *Value {
-		return b.BiLSTM(NewBiLSTM(b.params, 3, 5), b.matrix("x", 8, 3), arranged(0, 3, 4, 8), 0.3)
+		return b.BiLSTM(NewBiLSTM(b.params, 3, 5), b.matrix("x", 8, 3), arranged(0, 3, 4, 8))
 	},
 	"long BiLSTM": func(b bench) *Value {
-		return b.BiLSTM(NewBiLSTM(b.params, 2, 2), b.matrix("x", 70, 2), arranged(0, 30, 70), 0)
+		return b.BiLSTM(NewBiLSTM(b.params, 2, 2), b.matrix("x", 70, 2), arranged(0, 30, 70))
 	},
 	"pairs": func(b bench) *Value {
 		return b.Pairs(b.matrix("left", 7, 3), b.matrix("right", 7, 3), b.matrix("distance", 7, DistanceClasses), &[]int32{0, 2, 7})
@@ -141,7 +141,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 
 func TestPredictionMatchesTraining(t *testing.T) {
 	build := func(b bench) *Value {
-		x := b.BiLSTM(NewBiLSTM(b.params, 16, 8), b.matrix("x", 120, 16), arranged(0, 50, 51, 120), 0)
+		x := b.BiLSTM(NewBiLSTM(b.params, 16, 8), b.matrix("x", 120, 16), arranged(0, 50, 51, 120))
 		return b.Bilinear(NewLinear(b.params, 16, 3*16), x, x)
 	}
 	want := build(newBench(Training)).Eval()

@@ -33,6 +33,9 @@ type Graph struct {
 	seed   uint64
 	values int
 	params map[*Param]*Value
+	// spare holds, by width, the buffers of values that nothing will read again in this pass.
+	spare map[int][]Matrix
+	lstm  lstmScratch
 	// quantized is the left operand of the last 8-bit product. It is kept while it is
 	// quantizedValue's, because several layers often read one value in turn.
 	quantized      kernel.Quantized
@@ -41,7 +44,7 @@ type Graph struct {
 
 // NewGraph returns an empty graph.
 func NewGraph(mode Mode) *Graph {
-	return &Graph{mode: mode, pass: 1, params: map[*Param]*Value{}}
+	return &Graph{mode: mode, pass: 1, params: map[*Param]*Value{}, spare: map[int][]Matrix{}}
 }
 
 // Training reports whether the graph is for training.
@@ -74,27 +77,13 @@ type Value struct {
 	in   []Matrix
 	out  Matrix
 	pass int
+	// Of a value's readers, unread have not yet run in this pass. A kept value has been handed to a caller.
+	readers, unread int
+	kept            bool
 }
 
 // Cols returns the width of the value.
 func (v *Value) Cols() int { return v.cols }
-
-// Eval returns the value, computing whatever it needs that is out of date.
-// The matrix is valid until the graph's next Reset.
-func (v *Value) Eval() Matrix {
-	if v.pass == v.graph.pass {
-		return v.out
-	}
-	for i, input := range v.inputs {
-		// Operations reach parameters directly, in whichever packed form they need.
-		if input.param == nil {
-			v.in[i] = input.Eval()
-		}
-	}
-	v.forward()
-	v.pass = v.graph.pass
-	return v.out
-}
 
 func (v *Value) forward() {
 	if v.graph.quantizedValue == v {
@@ -108,6 +97,7 @@ func (g *Graph) apply(op operation, cols int, inputs ...*Value) *Value {
 	v := &Value{graph: g, serial: g.values, cols: cols, op: op, inputs: inputs, in: make([]Matrix, len(inputs))}
 	for _, input := range inputs {
 		v.trained = v.trained || input.trained
+		input.readers++
 	}
 	return v
 }

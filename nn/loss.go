@@ -2,6 +2,9 @@ package nn
 
 import "github.com/stemma/stemma/internal/kernel"
 
+// Smoothing is the share of a target that the parsers and taggers spread over all classes.
+const Smoothing = 0.05
+
 // An Objective returns the loss of a matrix of scores and writes its gradient, which starts as zeros.
 type Objective func(scores, gradient Matrix) float32
 

@@ -30,16 +30,13 @@ func NewBiLSTM(p *Params, in, hidden int) BiLSTM {
 }
 
 // BiLSTM runs the layer over x, whose rows are laid out by time, and returns both
-// directions' states side by side. In training, each sequence has one dropout mask on the recurrent state.
-func (g *Graph) BiLSTM(layer BiLSTM, x *Value, layout *Sequences, recurrentDropout float64) *Value {
-	op := &biLSTM{graph: g, layout: layout, hidden: layer[0].recurrent.rows}
+// directions' states side by side.
+func (g *Graph) BiLSTM(layer BiLSTM, x *Value, layout *Sequences) *Value {
+	op := &biLSTM{graph: g, layout: layout, hidden: layer[0].recurrent.rows, lstmScratch: &g.lstm}
 	inputs := []*Value{x}
 	for i, weights := range layer {
 		op.directions[i] = direction{lstmWeights: weights, reversed: i == 1}
 		inputs = append(inputs, g.param(weights.input), g.param(weights.recurrent), g.param(weights.bias))
-		if g.Training() && recurrentDropout > 0 {
-			op.directions[i].dropout = &dropout{masks: g.newMasks(recurrentDropout, op.hidden)}
-		}
 	}
 	return g.apply(op, 2*op.hidden, inputs...)
 }
@@ -49,18 +46,23 @@ type biLSTM struct {
 	layout     *Sequences
 	hidden     int
 	directions [2]direction
+	*lstmScratch
+}
+
+// lstmScratch is shared by all the layers of a graph, since they run one at a time.
+type lstmScratch struct {
 	// state and cell have one row a sequence. The backward pass keeps their gradients in them.
 	state, cell Matrix
-	packed      kernel.Packed
+	// gates holds a few rows at a time, in prediction.
+	gates  Matrix
+	packed kernel.Packed
 }
 
 type direction struct {
 	lstmWeights
 	reversed bool
-	dropout  *dropout
-	gates    Matrix
-	// Training keeps these for every row, and all of gates.
-	previousStates, previousCells, cells Matrix
+	// Training keeps these for every row.
+	gates, previousStates, previousCells, cells Matrix
 }
 
 // inputRows is about how many rows share one input product: enough to be efficient, few enough that their gates stay in cache.
@@ -108,17 +110,14 @@ func (op *biLSTM) gatesFor(d *direction, first, last int) Matrix {
 	if op.graph.Training() {
 		return d.gates.RowRange(first, last)
 	}
-	d.gates.Resize(last-first, 4*op.hidden)
-	return d.gates
+	op.gates.Resize(last-first, 4*op.hidden)
+	return op.gates
 }
 
 // step advances the sequences that are still running, whose rows start at from.
 func (op *biLSTM) step(d *direction, gates Matrix, from int, isFirst bool) {
 	state, cell := op.state.RowRange(0, gates.Rows), op.cell.RowRange(0, gates.Rows)
 	to := from + gates.Rows
-	if d.dropout != nil {
-		d.dropout.mask(state, state)
-	}
 	if op.graph.Training() {
 		copyRows(d.previousStates.RowRange(from, to), state)
 		copyRows(d.previousCells.RowRange(from, to), cell)
@@ -157,12 +156,8 @@ func (op *biLSTM) unroll(d *direction, dOut Matrix) {
 			kernel.Add(dState.Row(row), dOut.Row(from+row))
 		}
 		kernel.LSTMBackward(gates, d.previousCells.RowRange(from, to), d.cells.RowRange(from, to), dState, op.cell.RowRange(0, to-from))
-		if i == 0 {
-			break
-		}
-		kernel.Mul(dState, gates, d.recurrent.transposedOperand(), nil)
-		if d.dropout != nil {
-			d.dropout.mask(dState, dState)
+		if i > 0 {
+			kernel.Mul(dState, gates, d.recurrent.transposedOperand(), nil)
 		}
 	}
 }

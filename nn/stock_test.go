@@ -83,7 +83,7 @@ func TestBiaffineParserMatchesStockGorgonia(t *testing.T) {
 	lstm := NewBiLSTM(b.params, width, hidden)
 	arcs, relations := NewLinear(b.params.Scope("arcs"), 2*hidden, 2*hidden), NewLinear(b.params.Scope("labels"), 2*hidden, classes*2*hidden)
 
-	states, noDistances := b.BiLSTM(lstm, x, arranged(0, words), 0), kernel.NewMatrix(words, DistanceClasses)
+	states, noDistances := b.BiLSTM(lstm, x, arranged(0, words)), kernel.NewMatrix(words, DistanceClasses)
 	arcScores := b.Pairs(b.Linear(arcs, states), states, b.Input(&noDistances, DistanceClasses), &[]int32{0, words})
 	program, err := Compile(
 		b.Loss(arcScores, 1, func(scores, gradient Matrix) (loss float32) {

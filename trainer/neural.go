@@ -6,6 +6,8 @@ import (
 	"github.com/stemma/stemma/nn"
 )
 
+const weightDecay = 0.06
+
 // A Network is one worker's training graph.
 type Network struct {
 	Losses []*nn.Value
@@ -25,7 +27,7 @@ func Neural(build func(g *nn.Graph) Network) func(context.Context, int) (Learner
 			}
 			learner.networks, learner.programs = append(learner.networks, network), append(learner.programs, program)
 		}
-		learner.Optimizer = nn.NewOptimizer(learner.programs, tune("decay", 0.03))
+		learner.Optimizer = nn.NewOptimizer(learner.programs, weightDecay)
 		return learner, nil
 	}
 }

@@ -72,7 +72,7 @@ const (
 
 // rate rises quickly, holds, and falls in a line to nothing.
 func (p Plan) rate(done float64) float64 {
-	return p.Rate * min(done/warmUpEnd, 1, (1-done)/(1-tune("decaystart", decayStart)))
+	return p.Rate * min(done/warmUpEnd, 1, (1-done)/(1-decayStart))
 }
 
 // explore stays at zero while the model's own moves are noise, and then rises to its peak.

@@ -76,4 +76,4 @@ type Annotator interface {
 
 // BatchWords is the size of the batches that an Annotator is given: wide enough for
 // the recurrent products, and small enough for the activations to stay in cache.
-const BatchWords = 800
+const BatchWords = 640

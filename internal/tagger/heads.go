@@ -62,10 +62,10 @@ func (h *Heads) Tag(g *nn.Graph, states *nn.Value) *Tagging {
 func (t *Tagging) Losses(weight float32) []*nn.Value {
 	var losses []*nn.Value
 	for i, scores := range t.scores {
-		losses = append(losses, t.graph.ClassLoss(scores, &t.gold[i], weight, float32(tune("tagsmooth", 0))))
+		losses = append(losses, t.graph.ClassLoss(scores, &t.gold[i], weight, nn.Smoothing))
 	}
 	if t.lemmaScores != nil {
-		losses = append(losses, t.graph.ClassLoss(t.lemmaScores, &t.lemmaGold, weight*float32(tune("lemmaw", 0.5)), 0))
+		losses = append(losses, t.graph.ClassLoss(t.lemmaScores, &t.lemmaGold, weight/2, 0))
 	}
 	return losses
 }

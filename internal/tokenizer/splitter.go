@@ -14,8 +14,8 @@ import (
 
 const (
 	// predictionWindow is long, so that little is read twice as context.
-	predictionWindow = 160
-	batchAtoms       = 2400
+	predictionWindow = 150
+	batchAtoms       = 1400
 )
 
 // A Splitter tokenizes on one goroutine, reusing its buffers.

@@ -17,6 +17,9 @@ import (
 // trainingWindow is short, so that a batch holds many sequences.
 const trainingWindow = 64
 
+// lowerCaseShare of the windows are read in lower case, since people do not always capitalize.
+const lowerCaseShare = 0.05
+
 // Task returns the training of the tokenizer. dev may be empty.
 func (m *Model) Task(train, dev []*conllu.Sentence, plan trainer.Plan, dropout float64, threads int) trainer.Task {
 	var lessons []lesson
@@ -34,7 +37,7 @@ func (m *Model) Task(train, dev []*conllu.Sentence, plan trainer.Plan, dropout f
 		return trainer.Network{Load: l.load, Losses: []*nn.Value{
 			g.ClassLoss(l.boundaries, &l.goldBoundaries, 1, 0),
 			g.ClassLoss(l.expansions, &l.goldExpansions, 1, 0),
-			g.ClassLoss(g.Linear(m.tag, l.encoding.Layers[0]), &l.goldTags, float32(tune("toktag", 0.1)), 0),
+			g.ClassLoss(g.Linear(m.tag, l.encoding.Top()), &l.goldTags, 0.5, 0),
 		}}
 	})
 	if len(dev) > 0 {
@@ -58,8 +61,8 @@ func (l *learner) load(shard trainer.Shard) {
 		w := l.windows[example]
 		lesson := &l.lessons[w.paragraph]
 		var recase func(string) string
-		if shard.Random.Float64() < tune("toklower", 0.05) {
-			recase = strings.ToLower // people do not always capitalize
+		if shard.Random.Float64() < lowerCaseShare {
+			recase = strings.ToLower
 		}
 		first := l.add(lesson.text, lesson.atoms, w, recase)
 		for rows := len(l.encoding.Sentences); len(l.goldTags) < rows; {
