@@ -36,6 +36,7 @@ type Source struct {
 	// Format is one of the formats. If it is empty, the name and then the content decide.
 	Format string
 	// FirstLine is the number of the first line, for a source that is part of a file. 0 means 1.
+	// Past the first line the source is UTF-8, whatever its first bytes look like.
 	FirstLine int
 	// IDs numbers the sentences of raw text. Sources that share one get different IDs; nil counts from 1.
 	IDs *Numbering
@@ -91,6 +92,9 @@ const maxSniffedBytes = 4 << 20
 
 // detect sets the source's Format, reading no more of it than that takes.
 func (s *Source) detect() error {
+	if s.FirstLine > 1 {
+		s.Reader = textio.Decoded(s.Reader)
+	}
 	if s.Format = cmp.Or(s.Format, FormatOf(s.Name)); s.Format != "" {
 		return nil
 	}
@@ -108,7 +112,7 @@ func (s *Source) detect() error {
 		isCoNLLU, decided = conllu.Sniff(start.Bytes())
 		decided = decided || err != nil
 	}
-	if s.Reader, s.Format = io.MultiReader(&start, decoded), Text; isCoNLLU {
+	if s.Reader, s.Format = textio.Decoded(io.MultiReader(&start, decoded)), Text; isCoNLLU {
 		s.Format = CoNLLU
 	}
 	return nil
@@ -116,15 +120,13 @@ func (s *Source) detect() error {
 
 // read hands over the source's units. splitter finds where a long paragraph can be cut.
 func (s *Source) read(splitter func() *tokenizer.Splitter, add func(unit, int) error) (err error) {
-	first := tokenizer.Passage{File: s.Name, Line: max(1, s.FirstLine)}
 	switch s.Format {
 	case CoNLLU:
 		err = s.readBlocks(add)
 	case JSONLines:
 		err = s.readRecords(splitter, add)
 	default:
-		first.Kind = map[string]tokenizer.Kind{Text: tokenizer.Paragraph, Lines: tokenizer.Line, Tokens: tokenizer.Tokens}[s.Format]
-		err = readPassages(tokenizer.NewReader(textio.Decode(s.Reader), first, splitter), func(u unit) error {
+		err = readPassages(s.passages(splitter), func(u unit) error {
 			return add(u, 1+len(u.passage.Text)/bytesPerWord)
 		})
 	}
@@ -132,6 +134,11 @@ func (s *Source) read(splitter func() *tokenizer.Splitter, add func(unit, int) e
 		return nil
 	}
 	return err
+}
+
+func (s *Source) passages(splitter func() *tokenizer.Splitter) *tokenizer.Reader {
+	kind := map[string]tokenizer.Kind{Text: tokenizer.Paragraph, Lines: tokenizer.Line, Tokens: tokenizer.Tokens}[s.Format]
+	return tokenizer.NewReader(textio.Decode(s.Reader), tokenizer.Passage{Kind: kind, File: s.Name, Line: max(1, s.FirstLine)}, splitter)
 }
 
 func (s *Source) readBlocks(add func(unit, int) error) error {
@@ -165,6 +172,11 @@ func (s *Source) readRecords(splitter func() *tokenizer.Splitter, add func(unit,
 	lines.StartAt(max(1, s.FirstLine))
 	for {
 		line, err := lines.NextUnchecked()
+		if lines.InLongLine() {
+			if err = add(unit{fault: err}, 1); err == nil {
+				lines.SkipLongLine()
+			}
+		}
 		if err != nil {
 			return err
 		}

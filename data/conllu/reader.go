@@ -86,7 +86,7 @@ func (r *Reader) gather() (Block, error) {
 			return Block{}, err
 		}
 		switch {
-		case isBlank(line):
+		case IsBlank(line):
 			if len(r.text) > 0 {
 				return r.cut(len(r.text)), nil
 			}
@@ -148,7 +148,8 @@ func (r *Reader) checkColumns(comment []byte) error {
 		"this is CoNLL-U Plus with the columns %q; only the ten standard columns, in their order, can be read", declared)
 }
 
-func isBlank(line []byte) bool {
+// IsBlank reports whether a line ends a sentence.
+func IsBlank(line []byte) bool {
 	for _, b := range line {
 		if b != ' ' && b != '\t' {
 			return false

@@ -26,7 +26,7 @@ func Sniff(start []byte) (isCoNLLU, decided bool) {
 		// A spreadsheet may have put a comment or an ID in quotation marks.
 		unquoted := bytes.TrimPrefix(line, []byte(`"`))
 		switch {
-		case isBlank(line), bytes.HasPrefix(unquoted, []byte("#")), len(unquoted) == 0 && !whole:
+		case IsBlank(line), bytes.HasPrefix(unquoted, []byte("#")), len(unquoted) == 0 && !whole:
 			if !whole {
 				return false, false
 			}

@@ -32,15 +32,10 @@ func OpenCounted(path string, counter io.Writer) (io.ReadCloser, error) {
 		file.Close()
 		return nil, named(path, errFolder)
 	}
-	content := io.TeeReader(file, counter)
-	if isCompressed(path) {
-		unzipped, err := gzip.NewReader(content)
-		if err != nil {
-			file.Close()
-			// Not wrapped: for an empty file err is io.EOF, which callers take for success.
-			return nil, fmt.Errorf("%s: the name ends in .gz, but the data is not gzip (%s)", path, err.Error())
-		}
-		content = gzipReader{unzipped}
+	content, err := Unpack(path, io.TeeReader(file, counter))
+	if err != nil {
+		file.Close()
+		return nil, err
 	}
 	return struct {
 		io.Reader
@@ -48,18 +43,35 @@ func OpenCounted(path string, counter io.Writer) (io.ReadCloser, error) {
 	}{content, file}, nil
 }
 
+// Unpack returns the content of a file, given its name and its bytes.
+func Unpack(path string, stored io.Reader) (io.Reader, error) {
+	if !IsCompressed(path) {
+		return stored, nil
+	}
+	unzipped, err := gzip.NewReader(stored)
+	if err != nil {
+		// Not wrapped: for an empty file err is io.EOF, which callers take for success.
+		return nil, fmt.Errorf("%s: the name ends in .gz, but the data is not gzip (%s)", path, err.Error())
+	}
+	return gzipReader{unzipped}, nil
+}
+
+// ErrDamaged is in every error from reading compressed content.
+var ErrDamaged = errors.New("the gzip data is damaged or cut short")
+
 // A gzipReader explains gzip's terse errors.
 type gzipReader struct{ unzipped io.Reader }
 
 func (r gzipReader) Read(p []byte) (int, error) {
 	n, err := r.unzipped.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("the gzip data is damaged or cut short: %w", err)
+		err = fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	return n, err
 }
 
-func isCompressed(path string) bool {
+// IsCompressed reports whether a file of this name is gzip.
+func IsCompressed(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), ".gz")
 }
 

@@ -20,7 +20,7 @@ func Write(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return named(path, err)
 	}
-	if isCompressed(path) {
+	if IsCompressed(path) {
 		write = compressing(write)
 	}
 	if direct {

@@ -12,7 +12,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const utf8BOM = "\xef\xbb\xbf"
+const (
+	utf8BOM         = "\xef\xbb\xbf"
+	littleEndianBOM = "\xff\xfe"
+	bigEndianBOM    = "\xfe\xff"
+)
 
 // An encodingError says why the input cannot be read as text.
 type encodingError string
@@ -35,6 +39,18 @@ func Decode(r io.Reader) io.Reader {
 		return decoded
 	}
 	return &decoder{raw: r}
+}
+
+// Decoded marks r as UTF-8 from the middle of a file, whose first bytes Decode must not take for a signature.
+func Decoded(r io.Reader) io.Reader { return &decoder{text: r} }
+
+// Shift returns how many bytes Decode drops from the front of a file that begins with start.
+// If the file is UTF-16, its offsets and those of the decoded text differ by more than a shift, and ok is false.
+func Shift(start string) (dropped int, ok bool) {
+	if strings.HasPrefix(start, utf8BOM) {
+		return len(utf8BOM), true
+	}
+	return 0, !strings.HasPrefix(start, littleEndianBOM) && !strings.HasPrefix(start, bigEndianBOM)
 }
 
 // A decoder looks at the start of its input only when it is first read.
@@ -73,9 +89,9 @@ func openText(r *bufio.Reader) (io.Reader, error) {
 	case strings.HasPrefix(start, utf8BOM):
 		_, err := r.Discard(len(utf8BOM))
 		return r, err
-	case strings.HasPrefix(start, "\xff\xfe"):
+	case strings.HasPrefix(start, littleEndianBOM):
 		return transform.NewReader(r, newStrictUTF16(binary.LittleEndian)), nil
-	case strings.HasPrefix(start, "\xfe\xff"):
+	case strings.HasPrefix(start, bigEndianBOM):
 		return transform.NewReader(r, newStrictUTF16(binary.BigEndian)), nil
 	case zeros == 0b0101, zeros == 0b1010:
 		return nil, errBareUTF16

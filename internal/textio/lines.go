@@ -17,6 +17,10 @@ type Lines struct {
 	source io.Reader
 	name   string
 	number int
+	// dropped counts the bytes before buffer, and offset those before the line last returned.
+	dropped, offset int64
+	// inLongLine says that the unread part starts with a line that was refused for its length.
+	inLongLine bool
 
 	buffer []byte
 	start  int // of the unread part of buffer
@@ -33,6 +37,9 @@ func NewLines(r io.Reader, name string) *Lines {
 
 // Number returns the number of the line last returned, counted from 1.
 func (l *Lines) Number() int { return l.number }
+
+// Offset returns the number of decoded bytes before the line last returned.
+func (l *Lines) Offset() int64 { return l.offset }
 
 // StartAt gives the next line the given number.
 func (l *Lines) StartAt(number int) { l.number = number - 1 }
@@ -57,6 +64,7 @@ func (l *Lines) NextUnchecked() ([]byte, error) {
 		end := min(l.nextLF, l.nextCR)
 		switch {
 		case end-l.start > MaxLineBytes:
+			l.inLongLine = true
 			return nil, Errorf(l.name, l.number+1, "the line is longer than the limit of %d MiB", MaxLineBytes>>20)
 		case end < len(l.buffer):
 			l.afterCR = end == l.nextCR
@@ -71,6 +79,17 @@ func (l *Lines) NextUnchecked() ([]byte, error) {
 	}
 }
 
+// InLongLine reports whether the last error was a line over the limit, which SkipLongLine can pass.
+func (l *Lines) InLongLine() bool { return l.inLongLine }
+
+// SkipLongLine reads to the end of the line that was refused for its length.
+func (l *Lines) SkipLongLine() {
+	for l.inLongLine {
+		l.inLongLine, l.start = false, min(l.nextLF, l.nextCR)
+		_, _ = l.NextUnchecked() // a read error comes again with the next line
+	}
+}
+
 func (l *Lines) find(b byte, from int) int {
 	from = max(from, l.start)
 	if i := bytes.IndexByte(l.buffer[from:], b); i >= 0 {
@@ -81,7 +100,7 @@ func (l *Lines) find(b byte, from int) int {
 
 func (l *Lines) take(end, next int) []byte {
 	line := l.buffer[l.start:end:end]
-	l.start = next
+	l.offset, l.start = l.dropped+int64(l.start), next
 	l.number++
 	// Files joined with cat leave their byte-order marks at the starts of lines.
 	for len(line) >= len(utf8BOM) && string(line[:len(utf8BOM)]) == utf8BOM {
@@ -110,6 +129,7 @@ func (l *Lines) has(offset int, b byte) bool {
 // fill drops the lines already returned and reads once.
 func (l *Lines) fill() {
 	if l.start > 0 {
+		l.dropped += int64(l.start)
 		l.buffer = l.buffer[:copy(l.buffer, l.buffer[l.start:])]
 		l.nextLF, l.nextCR, l.start = l.nextLF-l.start, l.nextCR-l.start, 0
 	}

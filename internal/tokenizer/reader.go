@@ -50,6 +50,8 @@ type Reader struct {
 	buffer []byte
 	// spare is the buffer's whole array.
 	spare []byte
+	// read counts the bytes that the source has given.
+	read  int64
 	ended bool
 
 	// scanned is how much of the buffer is known not to end the passage.
@@ -60,6 +62,7 @@ type Reader struct {
 }
 
 // NewReader returns a reader of decoded text, whose first passage is to be like first: of that kind, file and line.
+// With no splitter, a long paragraph is cut anywhere, which does for finding where paragraphs start.
 func NewReader(source io.Reader, first Passage, splitter func() *Splitter) *Reader {
 	return &Reader{source: source, splitter: splitter, next: first}
 }
@@ -77,6 +80,8 @@ func (r *Reader) Next() (Passage, error) {
 			return r.take(r.scanned, false)
 		case r.scanned >= limit && r.next.Kind != Paragraph:
 			return Passage{}, textio.Errorf(r.next.File, r.next.Line, "the line is longer than %d bytes, the limit for one sentence", limit)
+		case r.scanned >= limit && r.splitter == nil:
+			return r.take(r.scanned, true)
 		case r.scanned >= limit:
 			return r.take(r.splitter().lastStart(string(r.buffer[:r.scanned])), true)
 		case r.ended && r.hasText:
@@ -90,6 +95,9 @@ func (r *Reader) Next() (Passage, error) {
 	}
 }
 
+// End returns the number of bytes up to the end of the passage last returned.
+func (r *Reader) End() int64 { return r.read - int64(len(r.buffer)) }
+
 func (r *Reader) fill() error {
 	if len(r.buffer) == cap(r.buffer) {
 		if len(r.buffer) >= len(r.spare)/2 {
@@ -99,6 +107,7 @@ func (r *Reader) fill() error {
 	}
 	n, err := r.source.Read(r.buffer[len(r.buffer):cap(r.buffer)])
 	r.buffer = r.buffer[:len(r.buffer)+n]
+	r.read += int64(n)
 	if r.ended = errors.Is(err, io.EOF); r.ended || err == nil {
 		return nil
 	}
