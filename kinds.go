@@ -47,7 +47,7 @@ var kinds = []*kind{
 		create:         createChenManning, adjust: planChenManning,
 	},
 	{
-		name: LSTMTransition, neural: true, transitions: true, system: transition.ArcHybrid,
+		name: LSTMTransition, neural: true, transitions: true, system: transition.ArcStandard,
 		spec:           func(s *spec) parsing.Spec { return present(s.LSTMTransition) },
 		transitionSpec: func(s *spec) *parsing.Transitions { return &s.LSTMTransition.Transitions },
 		create:         createLSTMTransition, adjust: planRollIn,

@@ -48,7 +48,7 @@ const exploration = 0.9
 
 func planRollIn(t *Training, r *recipe) {
 	if t.Oracle == Dynamic {
-		r.plan.Explore = tune("explore", exploration)
+		r.plan.Explore = exploration
 	}
 }
 
@@ -58,7 +58,7 @@ func (t *Training) newTagger(r *recipe) *tagger.StandaloneSpec {
 		return nil
 	}
 	s := &tagger.StandaloneSpec{}
-	d := embed.Dimensions{Word: 64, Spelling: 64, Hidden: int(tune("taghidden", 96)), Layers: int(tune("taglayers", 1))}
+	d := embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 1}
 	switch t.Preset {
 	case Fast:
 		d.Hidden = 64
@@ -71,7 +71,7 @@ func (t *Training) newTagger(r *recipe) *tagger.StandaloneSpec {
 }
 
 func createChenManning(s *spec, t *Training, r *recipe) {
-	word, tag, hidden := int(tune("cmword", 64)), 32, int(tune("cmhidden", 192))
+	word, tag, hidden := 64, 32, 192
 	switch t.Preset {
 	case Fast:
 		word, hidden = 32, 128
@@ -95,10 +95,10 @@ func chenManningSpec(s *spec) parsing.Spec {
 
 func planChenManning(t *Training, r *recipe) {
 	planRollIn(t, r)
-	r.plan.Rate = tune("cmlr", 3e-3)
+	r.plan.Rate, r.dropout = 3e-3, 0.6*r.dropout
 }
 
 func createLSTMTransition(s *spec, t *Training, r *recipe) {
-	s.LSTMTransition = &chenmanning.LSTMSpec{Transitions: t.newTransitions(), Hidden: int(tune("lthidden", float64(r.encoder.Hidden)))}
+	s.LSTMTransition = &chenmanning.LSTMSpec{Transitions: t.newTransitions(), Hidden: min(256, 2*r.encoder.Hidden)}
 	s.LSTMTransition.Encoder.Dimensions = r.encoder
 }

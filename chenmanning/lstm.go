@@ -56,7 +56,7 @@ type lstmModel struct {
 // Build returns the parser that the spec describes.
 func (s *LSTMSpec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	m := &lstmModel{classifier: newClassifier(p, &s.Transitions, s.Hidden), spec: s}
-	m.newFeed, m.cube = m.newStates, tune("cube", 0) > 0
+	m.newFeed = m.newStates
 	m.encoder = embed.NewEncoder(p.Scope("encoder"), &s.Encoder, pretrained)
 	m.tags = tagger.NewHeads(p.Scope("tagger"), &s.Tagger, m.encoder.Width())
 	m.slots = nn.NewLinear(p.Scope("slots"), m.encoder.Width(), stateSlots*s.Hidden)
@@ -103,6 +103,6 @@ func (s *states) study(sentences []*conllu.Sentence, random *rand.Rand) {
 }
 
 // tagWeight is the weight of each tag column's loss beside that of the moves.
-const tagWeight = 0.5
+const tagWeight = 0.8
 
 func (s *states) losses() []*nn.Value { return s.tagging.Losses(tagWeight) }

@@ -50,10 +50,13 @@ type positions struct {
 	starts []int
 }
 
+// samplerDropout is the dropout under which the tagger makes the training tags, as a multiple of the parser's.
+const samplerDropout = 1.8
+
 func (m *model) newPositions(g *nn.Graph, dropout float64) feed {
 	p := &positions{model: m, tagReader: embed.NewTagReader(&m.spec.Tags)}
 	if m.tagger != nil && g.Training() {
-		p.sampler = m.tagger.NewSampler(tune("noise", dropout))
+		p.sampler = m.tagger.NewSampler(samplerDropout * dropout)
 	} else if m.tagger != nil {
 		p.predictor = m.tagger.NewTagger(g.Mode())
 	}
@@ -61,12 +64,12 @@ func (m *model) newPositions(g *nn.Graph, dropout float64) feed {
 	if m.vectors != nil {
 		words = g.Add(words, g.Linear(m.vectors.projection, g.Lookup(m.vectors.table, &p.vectorBags)))
 	}
-	project := func(e embedding, items *nn.Value, share float64) *nn.Value { // items × slots·hidden
-		return g.Linear(e.slots, g.Dropout(items, share*dropout, nil))
+	project := func(e embedding, items *nn.Value, rate float64) *nn.Value { // items × slots·hidden
+		return g.Linear(e.slots, g.Dropout(items, rate, nil))
 	}
-	p.wordTable = newTable[wordItem](g, int(tune("cached", cachedWords)), project(m.words, words, tune("wdrop", 1)), &p.wordBags, &p.vectorBags)
-	p.tagTable = newTable[tagItem](g, cachedTags, project(m.tags, tags, tune("tdrop", 0.5)), &p.tagBags)
-	p.labelTable = newTable[int32](g, len(m.transitions.Classes), project(m.labels, labels, tune("tdrop", 0.5)), &p.labelBags)
+	p.wordTable = newTable[wordItem](g, cachedWords, project(m.words, words, dropout), &p.wordBags, &p.vectorBags)
+	p.tagTable = newTable[tagItem](g, cachedTags, project(m.tags, tags, dropout/2), &p.tagBags)
+	p.labelTable = newTable[int32](g, len(m.transitions.Classes), project(m.labels, labels, dropout/2), &p.labelBags)
 	p.values = []*nn.Value{p.wordTable.value, p.tagTable.value, p.labelTable.value}
 	return p
 }
@@ -99,7 +102,7 @@ func (p *positions) tag(sentences []*conllu.Sentence, keep bool) {
 }
 
 func (p *positions) study(sentences []*conllu.Sentence, random *rand.Rand) {
-	if p.sampler != nil && tune("clean", 0) == 0 {
+	if p.sampler != nil {
 		sentences = p.sampler.Sample(sentences, random)
 	}
 	p.load(sentences, random)
@@ -132,12 +135,10 @@ func (p *positions) load(sentences []*conllu.Sentence, random *rand.Rand) {
 // Training hides a word with the probability alwaysHidden + (1-alwaysHidden)/(1+count), so as to learn to meet unknown ones.
 const alwaysHidden = 0.1
 
-var hide = tune("hide", alwaysHidden)
-
 func (p *positions) readForm(form string, random *rand.Rand) wordItem {
 	key, item := embed.Key(form), wordItem{unknownRow, data.Unknown}
 	if id := p.spec.Words.ID(key); id != data.Unknown {
-		if random == nil || random.Float64() >= hide+(1-hide)/float64(1+p.spec.counts[id]) {
+		if random == nil || random.Float64() >= alwaysHidden+(1-alwaysHidden)/float64(1+p.spec.counts[id]) {
 			item.word = reservedRows + id
 		}
 	}

@@ -104,7 +104,7 @@ func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	m.cube, m.newFeed, m.layout = true, m.newPositions, layouts[s.Transitions.System]
 	newEmbedding := func(name string, rows, width, slots int) embedding {
 		p.Require(width > 0 && width <= embed.MaxWidth, name)
-		return embedding{p.Table(name, rows, width, tune("init", 0.1)), nn.NewLinear(p.Scope(name), width, slots*d.Hidden)}
+		return embedding{p.Table(name, rows, width, 0.1), nn.NewLinear(p.Scope(name), width, slots*d.Hidden)}
 	}
 	m.words = newEmbedding("words", reservedRows+s.Words.Len(), d.Word, wordSlots)
 	m.tags = newEmbedding("tags", reservedRows+s.Tags.Len(), d.Tag, wordSlots)

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/stemma/stemma/data"
-	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/internal/parsing"
 	"github.com/stemma/stemma/nn"
 	"github.com/stemma/stemma/trainer"
@@ -14,11 +13,11 @@ import (
 // task returns the task that trains the classifier and all that feeds it.
 func (c *classifier) task(lesson parsing.Lesson, spec parsing.Spec, model parsing.Model) trainer.Task {
 	start := func(ctx context.Context, workers int) (trainer.Learner, error) {
-		golds, err := c.transitions.Golds(c.system, lesson.Train)
+		course, err := c.transitions.NewCourse(c.system, lesson)
 		if err != nil {
 			return nil, err
 		}
-		return trainer.Neural(func(g *nn.Graph) trainer.Network { return c.network(g, lesson, golds) })(ctx, workers)
+		return trainer.Neural(func(g *nn.Graph) trainer.Network { return c.network(g, course, lesson.Dropout) })(ctx, workers)
 	}
 	return trainer.Task{
 		Name: parsing.ParserTask, Plan: lesson.Plan, Sizes: data.Sizes(lesson.Train),
@@ -29,15 +28,9 @@ func (c *classifier) task(lesson parsing.Lesson, spec parsing.Spec, model parsin
 // A learner is one worker's training graph. The graph computes the tables, then the roll-in walks
 // over them and decides the examples, and then the graph goes on to score those.
 type learner struct {
-	lesson   parsing.Lesson
-	treebank []*transition.Gold
-	scorer   *scorer
-	walker   *transition.Walker
-
-	// golds are the trees of the first sentences of the batch. The others have no arcs.
-	batch  []*conllu.Sentence
-	golds  []*transition.Gold
-	policy transition.Policy
+	batch  parsing.Exercises
+	scorer *scorer
+	walker *transition.Walker
 	// Each example has a bag for each table, and a choice.
 	bags    []nn.Bags
 	choices []choice
@@ -46,36 +39,21 @@ type learner struct {
 
 type choice struct{ legal, cheapest transition.MoveSet }
 
-func (c *classifier) network(g *nn.Graph, lesson parsing.Lesson, golds []*transition.Gold) trainer.Network {
-	f := c.newFeed(g, lesson.Dropout)
-	l := &learner{
-		lesson: lesson, treebank: golds, scorer: c.newScorer(f, nn.Float32),
-		walker: c.system.NewWalker(), bags: make([]nn.Bags, len(f.tables())),
-	}
-	scores := c.forward(g, g.SumBlocks(c.width, f.tables(), l.bags, l.rollIn), lesson.Dropout*tune("hdrop", 1))
-	return trainer.Network{Losses: append(f.losses(), g.Loss(scores, 1, l.loss)), Load: l.load}
-}
-
-func (l *learner) load(shard trainer.Shard) {
-	l.batch, l.golds, l.policy = l.batch[:0], l.golds[:0], l.lesson.Policy(shard)
-	for _, i := range shard.Examples {
-		if gold := l.treebank[i]; gold != nil {
-			l.batch, l.golds = append(l.batch, l.lesson.Train[i]), append(l.golds, gold)
-		}
-	}
-	for _, i := range shard.Examples {
-		if l.treebank[i] == nil {
-			l.batch = append(l.batch, l.lesson.Train[i])
-		}
-	}
-	l.scorer.feed.study(l.batch, shard.Random)
+func (c *classifier) network(g *nn.Graph, course *parsing.Course, dropout float64) trainer.Network {
+	f := c.newFeed(g, dropout)
+	l := &learner{scorer: c.newScorer(f, nn.Float32), walker: c.system.NewWalker(), bags: make([]nn.Bags, len(f.tables()))}
+	scores := c.forward(g, g.SumBlocks(c.width, f.tables(), l.bags, l.rollIn), dropout)
+	return trainer.Network{Losses: append(f.losses(), g.Loss(scores, 1, l.loss)), Load: func(shard trainer.Shard) {
+		course.Draw(&l.batch, shard)
+		f.study(l.batch.Sentences, shard.Random)
+	}}
 }
 
 func (l *learner) rollIn(tables []nn.Matrix) {
 	copy(l.scorer.tables, tables)
 	empty(l.bags)
 	l.choices = l.choices[:0]
-	l.walker.RollIn(l.scorer, l.golds, l.policy, func(v *transition.Visit) {
+	l.walker.RollIn(l.scorer, l.batch.Golds, l.batch.Policy, func(v *transition.Visit) {
 		if v.Cheapest.Len() < v.Legal.Len() {
 			l.scorer.feed.pick(v.Config, l.bags)
 			l.choices = append(l.choices, choice{v.Legal, v.Cheapest})

@@ -1,10 +1,11 @@
 package chenmanning
 
 import (
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/nn"
-	"golang.org/x/text/unicode/norm"
 )
 
 // vectors is the model's table of pretrained vectors, and their projection to the width of a word's embedding.

@@ -8,9 +8,7 @@ import (
 
 	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/data/conllu"
-	"github.com/stemma/stemma/internal/textio"
 	"github.com/stemma/stemma/nn"
-	"github.com/stemma/stemma/trainer"
 	"github.com/stemma/stemma/transition"
 	"github.com/stemma/stemma/tree"
 )
@@ -150,33 +148,4 @@ func (t *Transitions) validClasses() bool {
 	stray := func(c Class) bool { return c.Own <= rootLabel || c.Own > last || c.Head < tree.Gap || c.Head > last }
 	return len(t.Classes) > last && len(t.Classes) <= 1+last+maxLifts &&
 		t.Classes[0] == plainClass(rootLabel) && !slices.ContainsFunc(t.Classes[1:], stray)
-}
-
-// Golds prepares each sentence's tree for the oracles. A sentence without arcs gets nil.
-func (t *Transitions) Golds(system transition.System, sentences []*conllu.Sentence) ([]*transition.Gold, error) {
-	golds, numbers := make([]*transition.Gold, len(sentences)), t.classNumbers()
-	for s, sentence := range sentences {
-		if !hasArcs(sentence) {
-			continue
-		}
-		heads, labels := t.encode(sentence)
-		classes := make([]int, len(labels))
-		for i, label := range labels {
-			var ok bool
-			if classes[i], ok = numbers[Class(label)]; !ok {
-				// A label that is a gap has no class either, and NewGold reads the root's, 0, as a gap.
-				classes[i] = numbers[plainClass(label.Own)]
-			}
-		}
-		var err error
-		if golds[s], err = system.NewGold(heads, classes); err != nil {
-			return nil, textio.Errorf(sentence.File, sentence.Line, "%v", err)
-		}
-	}
-	return golds, nil
-}
-
-// Policy returns how to walk a shard. A plan that never explores stands for the static oracle.
-func (l Lesson) Policy(shard trainer.Shard) transition.Policy {
-	return transition.Policy{Dynamic: l.Plan.Explore > 0, Explore: shard.Explore, Random: shard.Random}
 }

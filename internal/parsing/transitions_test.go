@@ -1,12 +1,14 @@
 package parsing
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/nn"
+	"github.com/stemma/stemma/trainer"
 	"github.com/stemma/stemma/transition"
 )
 
@@ -37,6 +39,16 @@ func (s script) Score(configs []transition.Config) []float32 {
 	return scores
 }
 
+func draw(t *testing.T, spec *Transitions, lesson Lesson, examples ...int) (exercises Exercises) {
+	t.Helper()
+	course, err := spec.NewCourse(spec.Build(nn.NewParams(0, nil)), lesson)
+	if err != nil {
+		t.Fatal(err)
+	}
+	course.Draw(&exercises, trainer.Shard{Examples: examples, Random: rand.New(rand.NewPCG(1, 1))})
+	return exercises
+}
+
 func TestOracleMovesDecodeToTheTree(t *testing.T) {
 	for _, c := range []struct {
 		spec Transitions
@@ -53,10 +65,10 @@ func TestOracleMovesDecodeToTheTree(t *testing.T) {
 			t.Errorf("%s: notes %q, error %v", c.spec.System, notes, err)
 		}
 		system := c.spec.Build(p)
-		golds, err := c.spec.Golds(system, sentences)
-		if err != nil || p.Err() != nil {
-			t.Fatal(err, p.Err())
+		if p.Err() != nil {
+			t.Fatal(p.Err())
 		}
+		golds := draw(t, &c.spec, Lesson{Train: sentences}, 0).Golds
 		moves, got, want := system.OracleMoves(golds[0]), annotated(strings.Repeat("_ ", 7), make([]int, 7)...), crossing()
 		c.spec.NewDecoder(system).Decode([]*conllu.Sentence{got}, script{system, moves}, Options{Trace: true})
 		if want.Words[5].Head = c.head; !slices.Equal(got.Words, want.Words) {
@@ -80,9 +92,24 @@ func TestGapsAreCountedAndBareSentencesHaveNoGold(t *testing.T) {
 	}; !slices.Equal(notes, want) {
 		t.Errorf("got %q", notes)
 	}
-	golds, err := spec.Golds(spec.Build(nn.NewParams(0, nil)), sentences)
-	if err != nil || golds[0] == nil || golds[1] != nil || golds[2] == nil {
-		t.Errorf("got %v, %v", golds, err)
+	got := draw(t, &spec, Lesson{Train: sentences}, 1, 2, 0)
+	if !slices.Equal(got.Sentences, []*conllu.Sentence{sentences[2], sentences[0], sentences[1]}) || len(got.Golds) != 2 || got.Golds[0].Words() != 3 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAGraftedSentenceGetsItsOwnTree(t *testing.T) {
+	spec, sentences := Transitions{System: "arc-eager"}, []*conllu.Sentence{annotated("det nsubj root", 2, 3, 0), annotated("nsubj root", 2, 0)}
+	sentences[0].Words[1].UPOS, sentences[1].Words[0].UPOS = "NOUN", "NOUN"
+	_, _ = spec.Extend(sentences, true)
+	got, grafted := draw(t, &spec, Lesson{Train: sentences, GraftRate: 1}, make([]int, 40)...), false
+	for i, sentence := range got.Sentences {
+		if grafted = grafted || len(sentence.Words) != 3; got.Golds[i].Words() != len(sentence.Words) {
+			t.Fatalf("a tree of %d words for %v", got.Golds[i].Words(), sentence.Words)
+		}
+	}
+	if !grafted {
+		t.Error("no sentence was grafted")
 	}
 }
 

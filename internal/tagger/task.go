@@ -22,7 +22,7 @@ const (
 // Task returns the task that trains the tagger. It takes the batches of the parser's plan, and at most as many epochs.
 func (m *Standalone) Task(train, dev []*conllu.Sentence, parser trainer.Plan) trainer.Task {
 	build := func(g *nn.Graph) trainer.Network {
-		t := m.forward(g, tune("tagdrop", standaloneDropout))
+		t := m.forward(g, standaloneDropout)
 		var batch []*conllu.Sentence
 		return trainer.Network{Losses: t.tagging.Losses(1), Load: func(shard trainer.Shard) {
 			batch = data.Pick(batch[:0], train, shard.Examples)
@@ -30,7 +30,7 @@ func (m *Standalone) Task(train, dev []*conllu.Sentence, parser trainer.Plan) tr
 			t.tagging.LoadGold(batch)
 		}}
 	}
-	epochs := math.Ceil(tune("tageffort", standaloneEffort) / math.Sqrt(float64(data.CountWords(train))))
+	epochs := math.Ceil(standaloneEffort / math.Sqrt(float64(data.CountWords(train))))
 	task := trainer.Task{
 		Name: "tagger", Sizes: data.Sizes(train), Start: trainer.Neural(build),
 		Plan: trainer.Plan{Epochs: min(parser.Epochs, int(epochs)), BatchWords: parser.BatchWords, Rate: standaloneRate},
