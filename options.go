@@ -42,8 +42,13 @@ type Options struct {
 	Offsets bool
 	// KeepTags and KeepArcs preserve what the input gives, and predict the rest.
 	KeepTags, KeepArcs bool
+	// SkipTags and SkipArcs leave those columns as they came, gaps included. With both, text is only tokenized.
+	SkipTags, SkipArcs bool
 	// Trace records the moves of a transition-based parser in each sentence's Derivation.
 	Trace bool
+
+	// checkOnly reads and checks the input as the other options say, and predicts nothing.
+	checkOnly bool
 }
 
 // A UsageError says that a setting is unknown, or does not apply to the model or the input.
@@ -94,6 +99,8 @@ func (p *Parser) With(o Options) (*Parser, error) {
 		rule{o.KeepArcs && k.transitions, "keep arcs", notFor + ", which cannot promise a tree that holds them"},
 		rule{o.Trace && !k.transitions, "output trace", notFor + ", which makes no moves"},
 		rule{o.Confidence && k.name != Biaffine, "confidence", notFor + ", which has no calibrated probabilities"},
+		rule{o.Confidence && o.SkipArcs, "confidence", "does not apply when arcs are skipped"},
+		rule{o.Trace && o.SkipArcs, "output trace", "does not apply when arcs are skipped"},
 	); err != nil {
 		return nil, err
 	}

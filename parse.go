@@ -61,7 +61,7 @@ func (p *Parser) check(sentence *Sentence) error {
 	if n := len(sentence.Words); n > conllu.MaxWords {
 		return textio.Errorf(sentence.File, sentence.Line, "the sentence has %d words, and the limit is %d", n, conllu.MaxWords)
 	}
-	if p.model.description.GoldTags {
+	if p.model.description.GoldTags && !p.options.SkipArcs {
 		for i := range sentence.Words {
 			if word := &sentence.Words[i]; word.UPOS == conllu.Gap || word.UPOS == "" {
 				return textio.Errorf(sentence.File, word.Line, "word %d has no UPOS, which a model trained with --gold-tags needs", i+1)
@@ -76,6 +76,9 @@ func (p *Parser) check(sentence *Sentence) error {
 
 // annotate parses checked sentences on one worker.
 func (p *Parser) annotate(ctx context.Context, w *worker, sentences []*Sentence) error {
+	if p.options.checkOnly || p.options.SkipArcs && (p.options.SkipTags || p.model.description.GoldTags) {
+		return nil
+	}
 	for _, batch := range data.ByLength(sentences, parsing.BatchWords) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -84,14 +87,34 @@ func (p *Parser) annotate(ctx context.Context, w *worker, sentences []*Sentence)
 			continue
 		}
 		before := rememberArcs(batch)
+		var given []*Sentence
+		if p.options.SkipTags || p.options.SkipArcs {
+			given = data.Clone(batch)
+		}
 		if err := w.annotator().Annotate(batch, p.options.decoding()); err != nil {
 			return err
 		}
 		for i, sentence := range batch {
-			reconcileDeps(sentence, before[i])
+			if given != nil {
+				p.restoreSkipped(sentence, given[i])
+			}
+			if !p.options.SkipArcs {
+				reconcileDeps(sentence, before[i])
+			}
 		}
 	}
 	return nil
+}
+
+// restoreSkipped puts back the columns of the skipped step, since one network predicts both tags and arcs.
+func (p *Parser) restoreSkipped(sentence, given *Sentence) {
+	for i := range sentence.Words {
+		if word, old := &sentence.Words[i], &given.Words[i]; p.options.SkipArcs {
+			word.Head, word.Deprel = old.Head, old.Deprel
+		} else {
+			word.Lemma, word.UPOS, word.XPOS, word.Feats = old.Lemma, old.UPOS, old.XPOS, old.Feats
+		}
+	}
 }
 
 type arc struct {

@@ -36,13 +36,7 @@ func (p *Parser) Stream(ctx context.Context, source Source, deliver func(sentenc
 			}
 			return source.read(p.workers.newWorker().splitter, add)
 		},
-		Work: func(ctx context.Context, units []unit) (results []result, err error) {
-			err = p.workers.do(ctx, func(w *worker) (err error) {
-				results, err = p.parseUnits(ctx, w, units)
-				return err
-			})
-			return results, err
-		},
+		Work: p.parseJob,
 		Deliver: func(results []result) error {
 			sentences, fault := source.collect(results)
 			if len(sentences) > 0 {
@@ -53,6 +47,14 @@ func (p *Parser) Stream(ctx context.Context, source Source, deliver func(sentenc
 			return fault
 		},
 	}.Run(ctx)
+}
+
+// Check reads a source as Stream does and returns its first fault, without the work of parsing.
+// It cannot tell whether arcs that are to be kept leave room for a whole tree.
+func (p *Parser) Check(ctx context.Context, source Source) error {
+	reader := *p
+	reader.options.checkOnly = true
+	return reader.Stream(ctx, source, func([]*Sentence) error { return nil })
 }
 
 // Accepts returns a *UsageError if the parser, with its options, cannot read a format.
@@ -114,7 +116,7 @@ func (p *Parser) readUnits(w *worker, units []unit) []result {
 			passages = append(passages, u.passage)
 		default:
 			parse := u.block.ParseIgnoringArcs
-			if p.options.KeepArcs {
+			if p.options.KeepArcs || p.options.SkipArcs {
 				parse = u.block.Parse
 			}
 			r.Sentences = make([]*Sentence, 1)

@@ -25,10 +25,12 @@ type workers struct {
 	mutex sync.Mutex
 	// idle is a stack, so that a lone caller always gets the same warm worker.
 	idle []*worker
+	// gathering holds the groups that small jobs can still join.
+	gathering map[Options]*group
 }
 
 func newWorkers(m *model, mode nn.Mode, threads int) *workers {
-	return &workers{model: m, mode: mode, turns: make(chan struct{}, threads)}
+	return &workers{model: m, mode: mode, turns: make(chan struct{}, threads), gathering: map[Options]*group{}}
 }
 
 func (p *workers) threads() int { return cap(p.turns) }
