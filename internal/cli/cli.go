@@ -84,6 +84,7 @@ func newRoot() *cobra.Command {
 		newCheck(),
 		newDraw(),
 		newInfo(),
+		newServe(),
 	)
 	return root
 }
