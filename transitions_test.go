@@ -69,6 +69,7 @@ func TestBeamsGiveTreesAndWidthOneIsGreedy(t *testing.T) {
 
 func TestChenManningTrainsOnATreebankWithoutTags(t *testing.T) {
 	settings := quick(ChenManning)
+	settings.Epochs = 30
 	settings.Train = []string{edited(t, func(_, _ int, word *Word) {
 		word.Lemma, word.UPOS, word.XPOS, word.Feats = conllu.Gap, conllu.Gap, conllu.Gap, conllu.Gap
 	})}

@@ -45,10 +45,8 @@ type classifier struct {
 const maxWidth = 512
 
 func newClassifier(p *nn.Params, transitions *parsing.Transitions, width int) classifier {
-	c := classifier{transitions: transitions, system: transitions.Build(p), width: width}
 	p.Require(width > 0 && width <= maxWidth, "width")
-	c.output = nn.NewZeroLinear(p.Scope("moves"), width, c.system.Moves())
-	return c
+	return classifier{transitions: transitions, system: transitions.Build(p), width: width}
 }
 
 // forward turns the hidden layer's input into scores: configurations × moves.

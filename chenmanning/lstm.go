@@ -57,6 +57,8 @@ type lstmModel struct {
 func (s *LSTMSpec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	m := &lstmModel{classifier: newClassifier(p, &s.Transitions, s.Hidden), spec: s}
 	m.newFeed = m.newStates
+	// Random weights, unlike zeros, pass a gradient to the encoder from the first step.
+	m.output = nn.NewLinear(p.Scope("moves"), s.Hidden, m.system.Moves())
 	m.encoder = embed.NewEncoder(p.Scope("encoder"), &s.Encoder, pretrained)
 	m.tags = tagger.NewHeads(p.Scope("tagger"), &s.Tagger, m.encoder.Width())
 	m.slots = nn.NewLinear(p.Scope("slots"), m.encoder.Width(), stateSlots*s.Hidden)

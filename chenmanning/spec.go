@@ -102,6 +102,7 @@ func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	d := s.Dimensions
 	m := &model{classifier: newClassifier(p, &s.Transitions, d.Hidden), spec: s, tagger: s.Tagger.Build(p.Scope("tagger"), pretrained)}
 	m.cube, m.newFeed, m.layout = true, m.newPositions, layouts[s.Transitions.System]
+	m.output = nn.NewZeroLinear(p.Scope("moves"), d.Hidden, m.system.Moves())
 	newEmbedding := func(name string, rows, width, slots int) embedding {
 		p.Require(width > 0 && width <= embed.MaxWidth, name)
 		return embedding{p.Table(name, rows, width, 0.1), nn.NewLinear(p.Scope(name), width, slots*d.Hidden)}
