@@ -218,8 +218,13 @@ func parseRecord(line []byte) (text, document, cause string) {
 	if json.Unmarshal(record.ID, &id) != nil {
 		id = string(record.ID) // a number, as it was written
 	}
+	return *record.Text, DocumentComment(id), ""
+}
+
+// DocumentComment returns the comment that goes before the first sentence of a document. The id may be empty.
+func DocumentComment(id string) string {
 	if id = strings.Join(strings.FieldsFunc(id, tokenizer.IsSpace), " "); id == "" {
-		return *record.Text, "# newdoc", ""
+		return "# newdoc"
 	}
-	return *record.Text, "# newdoc id = " + id, ""
+	return "# newdoc id = " + id
 }

@@ -1,0 +1,97 @@
+package stemmabeam
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/memfs"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/testing/passert"
+
+	"github.com/stemma/stemma"
+	"github.com/stemma/stemma/beam/internal/fixture"
+)
+
+func TestMain(m *testing.M) {
+	register.Function1x1(describe)
+	log.LogLevel = "warn"
+	beam.Init()
+	os.Exit(m.Run())
+}
+
+func describe(p Parsed) string {
+	return fmt.Sprintf("%s %d\n%s", p.Document, p.Index, p.Sentence.Append(nil))
+}
+
+func tinyModel(path string) Model {
+	memfs.Write(path, []byte(fixture.Model()))
+	return fixture.Must(FindModel(context.Background(), path))
+}
+
+func expectCounters(t *testing.T, pipeline *beam.Pipeline, want map[string]int64) {
+	t.Helper()
+	got := map[string]int64{}
+	for _, counter := range fixture.Must(prism.Execute(t.Context(), pipeline)).Metrics().AllMetrics().Counters() {
+		if counter.Namespace() == Namespace {
+			got[counter.Name()] += counter.Result()
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got counters %v, want %v", got, want)
+	}
+}
+
+func TestParse(t *testing.T) {
+	const text = "The café opens at nine.\n\nWe don't wait."
+	counters := map[string]int64{"documents": 1, "rejects": 2}
+	var want []string
+	for i, sentence := range fixture.Must(fixture.Parser().ParseText(t.Context(), text)) {
+		described := strings.Replace(describe(Parsed{"a b", i, *sentence}), "sent_id = ", "sent_id = a%20b-", 1)
+		want = append(want, strings.Replace(described, " 0\n#", " 0\n# newdoc id = a b\n#", 1))
+		counters["sentences"]++
+		counters["words"] += int64(len(sentence.Words))
+	}
+	pipeline, s := beam.NewPipelineWithRoot()
+	documents := beam.Create(s, Document{"a b", text}, Document{"bad", "\n\nBad \xff"}, Document{"zip", "PK\x03\x04"}, Document{})
+	sentences, rejects := Parse(s, tinyModel("memfs://model"), documents)
+	passert.EqualsList(s, beam.ParDo(s, describe, sentences), want)
+	passert.Equals(s, rejects,
+		Reject{"bad", 3, "invalid UTF-8 (byte 0xFF); save the file as UTF-8"},
+		Reject{"zip", 1, "the data is a zip archive or an office document, not plain text"})
+	expectCounters(t, pipeline, counters)
+}
+
+func TestJobOnAnotherFileSystem(t *testing.T) {
+	memfs.Write("memfs://in/a", []byte("1\tHi\n\n1\tHo\t_\t_\t_\t_\t_\t_\t_\t_\n2\tho\t_\t_\t_\t_\t_\t_\t_\t_\n\n1\tHa\t_\t_\t_\t_\t_\t_\t_\t_\n"))
+	job := Job{Input: "memfs://in/*", Output: "memfs://out/", Model: tinyModel("memfs://model"), Format: stemma.CoNLLU, ShardBytes: 20}
+	for _, reused := range []int64{0, 2} {
+		pipeline, s := beam.NewPipelineWithRoot()
+		fixture.Check(job.Build(t.Context(), s))
+		_, err := job.Totals(t.Context())
+		fixture.ExpectError(t, err, "has not finished")
+		expectCounters(t, pipeline, map[string]int64{"documents": 1, "sentences": 2, "words": 3, "rejects": 1})
+		if got := fixture.Must(job.Totals(t.Context())); got != (Counts{Documents: 1, Sentences: 2, Words: 3, Rejects: 1, Shards: 2, Reused: reused}) {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
+func TestModelIsLoadedOnceAndMustNotChange(t *testing.T) {
+	loadedEarly, loadedLate := tinyModel("memfs://early"), tinyModel("memfs://late")
+	parser := fixture.Must(loadedEarly.parser(t.Context()))
+	for _, model := range []Model{loadedEarly, loadedLate} {
+		memfs.Write(model.Path, []byte(fixture.Model()+"x"))
+	}
+	if fixture.Must(loadedEarly.parser(t.Context())) != parser {
+		t.Error("the model was loaded again")
+	}
+	_, err := loadedLate.parser(t.Context())
+	fixture.ExpectError(t, err, "the model has changed")
+}
