@@ -104,9 +104,9 @@ func (r *wordsReader) next() error {
 	return nil
 }
 
-// add stops one word past the limit, so that a runaway line takes no memory.
+// add drops the outer spaces that CoNLL-U forbids. It stops one word past the limit, so that a runaway line takes no memory.
 func (r *wordsReader) add(form string) {
-	if len(r.sentence.Words) <= conllu.MaxWords {
+	if form = strings.Trim(form, " "); form != "" && len(r.sentence.Words) <= conllu.MaxWords {
 		r.sentence.Words = append(r.sentence.Words, conllu.NewWord(form))
 	}
 }
