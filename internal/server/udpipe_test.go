@@ -62,11 +62,12 @@ func TestOnlyTheNamedStepsRun(t *testing.T) {
 
 func TestHorizontalAndVertical(t *testing.T) {
 	r := start(t)
+	const quoted = `a """" ","` + "\nb c\n"
 	for _, c := range []struct{ formats, data, want string }{
 		{"input=horizontal&output=vertical", " New\u00a0York\t is\r\n\r\n# _", "New York\nis\n\n#\n_\n\n"},
 		{"input=vertical&output=horizontal&tagger&parser", "\nNew York\tPROPN\r\nis\r\n\r\n\n#", "New\u00a0York is\n#\n"},
 		{"input=horizontal&output=vertical", "\"a\"\u00a0 \u00a0 b", "\"a\"\nb\n\n"},
-		{"input=horizontal", "a\n", "# sent_id = 1\n1\ta\t_\t_\t_\t_\t_\t_\t_\t_\n\n"},
+		{"input=horizontal&tagger&parser", quoted, infer(t, stemma.Options{}, stemma.Tokens, quoted, asCoNLLU)},
 		{"input=horizontal&output=horizontal", strings.Repeat("a b\n", 3000), strings.Repeat("a b\n", 3000)},
 	} {
 		expectEqual(t, result(t, r.postForm(c.formats, c.data)), c.want)

@@ -74,7 +74,8 @@ func (r *wordsReader) Read(p []byte) (int, error) {
 		}
 		if len(r.sentence.Words) > 0 {
 			r.count++
-			r.sentence.Comments = append(r.sentence.Comments[:0], "# sent_id = "+strconv.Itoa(r.count))
+			r.sentence.Comments = nil // or Text would give the last sentence's
+			r.sentence.Comments = []string{"# sent_id = " + strconv.Itoa(r.count), "# text = " + r.sentence.Text()}
 			r.pending.Write(r.sentence.Append(r.pending.AvailableBuffer()))
 		}
 	}
