@@ -1,8 +1,10 @@
 package stemmabeam
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"strings"
@@ -10,7 +12,6 @@ import (
 
 	"github.com/stemma/stemma"
 	"github.com/stemma/stemma/beam/internal/storage"
-	"github.com/stemma/stemma/checkpoints"
 	"github.com/stemma/stemma/checkpoints/english"
 	"github.com/stemma/stemma/internal/files"
 )
@@ -23,67 +24,63 @@ type Model struct {
 	Digest string
 }
 
-// FindModel checks the model at a path on any of Beam's file systems. The empty path is the built-in English model.
-func FindModel(ctx context.Context, path string) (model Model, err error) {
-	if path == "" {
-		model.Digest, err = storage.Digest(strings.NewReader(english.Model))
-		return model, err
-	}
-	if model.Path, err = storage.Absolute(path); err != nil {
-		return Model{}, err
-	}
-	_, model.Digest, err = readModel(ctx, model.Path)
-	return model, err
-}
-
-func readModel(ctx context.Context, path string) (content []byte, digest string, err error) {
-	err = storage.Read(ctx, path, func(file io.Reader) error {
-		unpacked, err := files.Unpack(path, file)
-		if err != nil {
-			return err
-		}
-		if content, err = checkpoints.ReadAll(unpacked, 0); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		digest, err = storage.Digest(bytes.NewReader(content))
-		return err
-	})
-	return content, digest, err
-}
-
 // loaded holds the parsers of this process. Beam makes a copy of a DoFn for each thread, and they all share these.
 var loaded = struct {
 	sync.Mutex
 	parsers map[Model]*stemma.Parser
 }{parsers: map[Model]*stemma.Parser{}}
 
+// FindModel checks the model at a path on any of Beam's file systems. The empty path is the built-in English model.
+func FindModel(ctx context.Context, path string) (model Model, err error) {
+	if path != "" {
+		if path, err = storage.Absolute(path); err != nil {
+			return Model{}, err
+		}
+	}
+	parser, digest, err := load(ctx, path)
+	if err != nil {
+		return Model{}, err
+	}
+	loaded.Lock()
+	defer loaded.Unlock()
+	model = Model{path, digest}
+	loaded.parsers[model] = parser // this process may be the worker too
+	return model, nil
+}
+
 func (m Model) parser(ctx context.Context) (*stemma.Parser, error) {
 	loaded.Lock()
 	defer loaded.Unlock()
 	if loaded.parsers[m] == nil {
-		parser, err := m.load(ctx)
+		parser, digest, err := load(ctx, m.Path)
 		if err != nil {
 			return nil, err
+		}
+		if digest != m.Digest {
+			return nil, fmt.Errorf("%s: the model is not the one that the job began with", cmp.Or(m.Path, "built-in English"))
 		}
 		loaded.parsers[m] = parser
 	}
 	return loaded.parsers[m], nil
 }
 
-func (m Model) load(ctx context.Context) (*stemma.Parser, error) {
-	if m.Path == "" {
-		return stemma.English()
+func load(ctx context.Context, path string) (parser *stemma.Parser, digest string, err error) {
+	if path == "" {
+		if parser, err = stemma.English(); err == nil {
+			digest, err = storage.Digest(strings.NewReader(english.Model))
+		}
+		return parser, digest, err
 	}
-	content, digest, err := readModel(ctx, m.Path)
-	if err != nil {
-		return nil, err
-	}
-	if digest != m.Digest {
-		return nil, fmt.Errorf("%s: the model has changed since the job began", m.Path)
-	}
-	parser, err := stemma.Load(bytes.NewReader(content))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", m.Path, err)
-	}
-	return parser, nil
+	hash := sha256.New()
+	err = storage.Read(ctx, path, func(file io.Reader) error {
+		content, err := files.Unpack(path, file)
+		if err != nil {
+			return err
+		}
+		if parser, err = stemma.Load(io.TeeReader(content, hash)); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	})
+	return parser, hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -83,15 +83,14 @@ func TestJobOnAnotherFileSystem(t *testing.T) {
 	}
 }
 
-func TestModelIsLoadedOnceAndMustNotChange(t *testing.T) {
-	loadedEarly, loadedLate := tinyModel("memfs://early"), tinyModel("memfs://late")
-	parser := fixture.Must(loadedEarly.parser(t.Context()))
-	for _, model := range []Model{loadedEarly, loadedLate} {
-		memfs.Write(model.Path, []byte(fixture.Model()+"x"))
+func TestAWorkerLoadsTheJobsModelOnce(t *testing.T) {
+	for _, model := range []Model{tinyModel("memfs://model"), fixture.Must(FindModel(t.Context(), ""))} {
+		clear(loaded.parsers)
+		first := fixture.Must(model.parser(t.Context()))
+		if fixture.Must(model.parser(t.Context())) != first {
+			t.Errorf("%v was loaded again", model)
+		}
+		_, err := Model{model.Path, "another"}.parser(t.Context())
+		fixture.ExpectError(t, err, "not the one that the job began with")
 	}
-	if fixture.Must(loadedEarly.parser(t.Context())) != parser {
-		t.Error("the model was loaded again")
-	}
-	_, err := loadedLate.parser(t.Context())
-	fixture.ExpectError(t, err, "the model has changed")
 }

@@ -11,7 +11,8 @@ import (
 func init() {
 	register.DoFn4x1[context.Context, input, func(task), func(shards.Shard), error](&surveyFn{})
 	register.DoFn3x2[context.Context, []byte, func(*shards.Shard) bool, bool, error](&cleanFn{})
-	register.DoFn3x2[context.Context, task, bool, Counts, error](&shardFn{})
+	register.Function2x1(afterCleaning)
+	register.DoFn2x2[context.Context, task, Counts, error](&shardFn{})
 	register.DoFn3x1[context.Context, []byte, func(*Counts) bool, error](&finishFn{})
 	register.Emitter1[task]()
 	register.Emitter1[shards.Shard]()
@@ -50,13 +51,17 @@ func (f *cleanFn) ProcessElement(ctx context.Context, _ []byte, next func(*shard
 	return true, shards.WithOutput(ctx, f.Folder, func(o shards.Output) error { return o.RemoveStale(ctx, planned) })
 }
 
-// shardFn makes a shard. Its side input holds it back until cleanFn is done, so old and new results never lie together.
+// afterCleaning holds tasks back until cleanFn is done, so that old and new results never lie together.
+// It is a step of its own because Prism's scheduler spins on a core while a step with a side input runs.
+func afterCleaning(t task, _ bool) task { return t }
+
+// shardFn makes a shard.
 type shardFn struct {
 	Folder string
 	Model  Model
 }
 
-func (f *shardFn) ProcessElement(ctx context.Context, t task, _ bool) (counts Counts, err error) {
+func (f *shardFn) ProcessElement(ctx context.Context, t task) (counts Counts, err error) {
 	parser, err := f.Model.parser(ctx)
 	if err != nil {
 		return counts, err

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"os"
+	"regexp"
+	"runtime/debug"
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/s3" // beamx brings the local one and gs://
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/log"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/options/jobopts"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
 
@@ -32,6 +34,12 @@ Without --runner, the job runs in this process on Prism. Beam's own flags are:
 
 `
 
+// gcPercent trades a little time for memory: the heap is mostly weights, which cost the collector little to keep.
+const gcPercent = 50
+
+// stepTrace matches what Beam puts before the error of a step. --verbose shows it.
+var stepTrace = regexp.MustCompile(`(?s)^.*DoFn\[[^\n]*\] failed:\n`)
+
 var errUsage = errors.New("see stemma-beam --help")
 
 func main() {
@@ -45,10 +53,11 @@ func main() {
 	verbose := own.Bool("verbose", false, "show Beam's log, which has the runner's progress")
 	parseFlags(own)
 
-	if !*verbose {
-		log.LogLevel = "warn"
-	}
+	debug.SetGCPercent(gcPercent)
 	beam.Init() // on a remote worker, this does not return
+	if !*verbose {
+		slog.SetDefault(slog.New(slog.DiscardHandler))
+	}
 	err := run(context.Background(), job, *model)
 	if err == nil {
 		return
@@ -86,7 +95,7 @@ func run(ctx context.Context, job stemmabeam.Job, model string) (err error) {
 		return err
 	}
 	if err := beamx.Run(ctx, pipeline); err != nil {
-		return err
+		return errors.New(stepTrace.ReplaceAllString(err.Error(), ""))
 	}
 	if *jobopts.Async {
 		say("the job was submitted")

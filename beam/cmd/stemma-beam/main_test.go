@@ -158,4 +158,6 @@ func TestFailures(t *testing.T) {
 	} {
 		expectRun(t, c.code, c.message, append([]string{"--input", text, "--output", out, "--model", model}, c.args...)...)
 	}
+	edited := fixture.Write(out, "part-000000-000000.conllu", "mine")
+	expectRun(t, 1, "stemma-beam: "+edited+": stemma-beam did not write", "--input", text, "--output", out, "--model", model)
 }

@@ -84,7 +84,7 @@ func isFile(path string) (bool, error) {
 // Digest reads to the end, and returns the SHA-256 of what it read.
 func Digest(r io.Reader) (string, error) {
 	hash := sha256.New()
-	_, err := io.Copy(hash, r)
+	_, err := io.Copy(hash, struct{ io.Reader }{r}) // hides a WriteTo that would copy all at once
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
