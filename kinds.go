@@ -22,13 +22,17 @@ type kind struct {
 	create func(s *spec, t *Training, r *recipe)
 	// adjust, if set, changes the recipe's schedule to suit the kind.
 	adjust func(t *Training, r *recipe)
+	// configure, if set, writes to a new or an inherited spec the settings that fine-tuning may change.
+	configure func(s *spec, t *Training)
 }
 
 // The kinds of parser.
 const (
-	Biaffine       = "biaffine"
-	ChenManning    = "chenmanning"
-	LSTMTransition = "lstm-transition"
+	Biaffine         = "biaffine"
+	ChenManning      = "chenmanning"
+	LSTMTransition   = "lstm-transition"
+	LinearTransition = "linear-transition"
+	LinearGraph      = "linear-graph"
 )
 
 var kinds = []*kind{
@@ -51,6 +55,17 @@ var kinds = []*kind{
 		spec:           func(s *spec) parsing.Spec { return present(s.LSTMTransition) },
 		transitionSpec: func(s *spec) *parsing.Transitions { return &s.LSTMTransition.Transitions },
 		create:         createLSTMTransition, adjust: planRollIn,
+	},
+	{
+		name: LinearTransition, transitions: true, system: transition.ArcStandard,
+		spec:           func(s *spec) parsing.Spec { return present(s.LinearTransition) },
+		transitionSpec: func(s *spec) *parsing.Transitions { return &s.LinearTransition.Transitions },
+		create:         createLinearTransition, adjust: planLinear, configure: configureBeam,
+	},
+	{
+		name:   LinearGraph,
+		spec:   func(s *spec) parsing.Spec { return present(s.LinearGraph) },
+		create: createLinearGraph, adjust: planLinear,
 	},
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/stemma/stemma/chenmanning"
 	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/internal/kernel"
+	"github.com/stemma/stemma/internal/linear"
 	"github.com/stemma/stemma/internal/parsing"
 	"github.com/stemma/stemma/internal/tokenizer"
 	"github.com/stemma/stemma/nn"
@@ -21,9 +22,11 @@ type spec struct {
 	Tokenizer *tokenizer.Spec `msgpack:"tokenizer,omitempty"`
 
 	// The header's parser kind says which one of these is set.
-	Biaffine       *biaffine.Spec        `msgpack:"biaffine,omitempty"`
-	ChenManning    *chenmanning.Spec     `msgpack:"chenmanning,omitempty"`
-	LSTMTransition *chenmanning.LSTMSpec `msgpack:"lstm_transition,omitempty"`
+	Biaffine         *biaffine.Spec         `msgpack:"biaffine,omitempty"`
+	ChenManning      *chenmanning.Spec      `msgpack:"chenmanning,omitempty"`
+	LSTMTransition   *chenmanning.LSTMSpec  `msgpack:"lstm_transition,omitempty"`
+	LinearTransition *linear.TransitionSpec `msgpack:"linear_transition,omitempty"`
+	LinearGraph      *linear.GraphSpec      `msgpack:"linear_graph,omitempty"`
 
 	// Run is set in a training checkpoint.
 	Run *savedRun `msgpack:"run,omitempty"`

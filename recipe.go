@@ -22,6 +22,8 @@ type recipe struct {
 	arcWidth, labelWidth int
 	plan                 trainer.Plan
 	dropout, graftRate   float64
+	// tableLimit, if set, bounds the number of a linear parser's weights.
+	tableLimit int
 
 	tokenizer        embed.Dimensions
 	tokenizerPlan    trainer.Plan

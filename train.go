@@ -67,7 +67,11 @@ func (s *session) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	notes, err := findKind(s.Parser).spec(&file.Spec).Extend(s.corpus.train)
+	k := findKind(s.Parser)
+	if k.configure != nil {
+		k.configure(&file.Spec, s.Training)
+	}
+	notes, err := k.spec(&file.Spec).Extend(s.corpus.train)
 	if err != nil {
 		return err
 	}
