@@ -63,6 +63,10 @@ func newRecipe(t *Training, words int) *recipe {
 		r.plan.Epochs, r.plan.Rate = int(between(80, 36)), 3e-3
 		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3
 	}
+	if len(t.Teachers) > 0 {
+		// A teacher's distributions regularize, and say most on sentences that it has not seen.
+		r.dropout, r.graftRate = 0.7*r.dropout, 0.7
+	}
 	if t.GoldTags {
 		r.encoder.Features = 64
 	}

@@ -3,7 +3,8 @@
 
 Trains each named run into the work folder, unless its model is there, and scores
 it on the test file with the official scorer: on the given words and from raw text.
-It also checks that `stemma eval` agrees with that scorer, and that the output is valid.
+A model depends on the number of threads, so each trains on one: run the script twice
+with different names to use two cores. It also checks that `stemma eval` agrees with that scorer, and that the output is valid.
 """
 
 import argparse
@@ -63,7 +64,7 @@ class Bench:
             flags = ["--train", train, *(["--dev", dev] if dev.exists() else [])]
         if job.vectors:
             flags += ["--vectors", self.vectors or sys.exit(f"{model.stem} needs --vectors")]
-        subprocess.run([self.stemma, "train", *flags, *job.flags.split(), "--resume", "--out", model], check=True)
+        subprocess.run([self.stemma, "train", *flags, *job.flags.split(), "--threads", "1", "--resume", "--out", model], check=True)
 
     def complaints(self, job: Run, path: Path) -> set[str]:
         """Return the kinds of error that the validator finds."""
