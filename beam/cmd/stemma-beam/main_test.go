@@ -121,8 +121,11 @@ func TestKilledJobGoesOn(t *testing.T) {
 
 	job := command(t, "stemma-beam", slices.Concat(runner, args, []string{out})...)
 	fixture.Check(job.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- job.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = job.Wait() // it is about to be killed
+		ended <- struct{}{}
+	}()
 	for len(fixture.Must(filepath.Glob(out+"/part-*"))) < shards/2 && len(ended) == 0 {
 		time.Sleep(time.Millisecond)
 	}
