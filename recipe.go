@@ -36,29 +36,34 @@ const (
 	largeTreebank = 200_000
 )
 
+// wideFrom is the number of words from which a wider encoder pays.
+const wideFrom = 100_000
+
 // minSteps is how many updates an epoch has at least, so that a treebank of a few sentences is learned too.
 const minSteps = 8
 
 func newRecipe(t *Training, words int) *recipe {
 	large := min(1, max(0, math.Log(float64(words)/smallTreebank)/math.Log(largeTreebank/smallTreebank)))
 	between := func(forSmall, forLarge float64) float64 { return forSmall + large*(forLarge-forSmall) }
-	ti := func(name string, v int) int { return int(tune(name, float64(v))) }
 	r := &recipe{
-		encoder:  embed.Dimensions{Word: 128, Spelling: 128, Characters: 64, Hidden: ti("hidden", 128+32*int(large+0.3)), Layers: ti("layers", 3)},
+		encoder:  embed.Dimensions{Word: 128, Spelling: 128, Characters: 64, Hidden: 128, Layers: 3},
 		arcWidth: 128, labelWidth: 48,
-		plan:    trainer.Plan{Epochs: int(between(60, 30)), BatchWords: ti("batch", int(between(500, 1000))), Rate: tune("lr", 4e-3)},
-		dropout: tune("dropout", between(0.4, 0.25)), graftRate: tune("graft", between(0.5, 0.3)),
+		plan:    trainer.Plan{Epochs: int(between(60, 30)), BatchWords: int(between(500, 1000)), Rate: 4e-3},
+		dropout: between(0.4, 0.25), graftRate: between(0.5, 0.3),
 
-		tokenizer:        embed.Dimensions{Word: 32, Spelling: 48, Features: 16, Hidden: ti("tokhidden", 64), Layers: 2},
-		tokenizerPlan:    trainer.Plan{Epochs: ti("tokepochs", int(between(30, 14))), BatchWords: int(between(500, 1500)), Rate: 6e-3},
-		tokenizerDropout: tune("tokdrop", 0.2),
+		tokenizer:        embed.Dimensions{Word: 32, Spelling: 48, Features: 16, Hidden: 64, Layers: 2},
+		tokenizerPlan:    trainer.Plan{Epochs: int(between(30, 14)), BatchWords: int(between(500, 1500)), Rate: 6e-3},
+		tokenizerDropout: 0.2,
+	}
+	if words >= wideFrom {
+		r.encoder.Hidden = 160
 	}
 	switch t.Preset {
 	case Fast:
 		r.encoder = embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 2}
 		r.arcWidth, r.labelWidth, r.dropout, r.tokenizer.Hidden = 64, 32, 0.7*r.dropout, 48
 	case Accurate:
-		r.encoder.Spelling, r.encoder.Characters, r.encoder.Hidden = 192, 96, ti("hidden", 256)
+		r.encoder.Spelling, r.encoder.Characters, r.encoder.Hidden = 192, 96, 256
 		r.arcWidth, r.labelWidth, r.dropout, r.graftRate = 256, 64, r.dropout+0.08, r.graftRate+0.15
 		r.plan.Epochs, r.plan.Rate = int(between(80, 36)), 3e-3
 		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3

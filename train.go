@@ -99,7 +99,7 @@ func (s *session) prepare(ctx context.Context) (err error) {
 }
 
 func (s *session) learnsTokenizer() bool {
-	return !s.GoldTags && tokenizer.HasText(s.corpus.train) && tune("notok", 0) == 0
+	return !s.GoldTags && tokenizer.HasText(s.corpus.train)
 }
 
 // startingFile returns an empty model with its vectors, or a copy of the one to fine-tune.
@@ -136,9 +136,6 @@ func (s *session) learn(ctx context.Context) error {
 		Train: c.train, Dev: c.dev, Teachers: s.teacherModels(), ModelLabelled: c.raw,
 		GraftRate: r.graftRate, Plan: r.plan, Dropout: r.dropout, Threads: s.Threads, Note: s.OnNote,
 	})
-	if tune("noparse", 0) > 0 {
-		tasks = nil
-	}
 	if s.learnsTokenizer() {
 		tasks = append(tasks, s.model.tokenizer.Task(c.train, c.dev, r.tokenizerPlan, r.tokenizerDropout, s.Threads))
 	}
