@@ -46,7 +46,7 @@ var kinds = []*kind{
 	},
 	{
 		name: ChenManning, neural: true, transitions: true, system: transition.ArcStandard,
-		spec:           chenManningSpec,
+		spec:           func(s *spec) parsing.Spec { return present(s.ChenManning) },
 		transitionSpec: func(s *spec) *parsing.Transitions { return &s.ChenManning.Transitions },
 		create:         createChenManning, adjust: planChenManning,
 	},

@@ -80,6 +80,10 @@ func newRecipe(t *Training, words int) *recipe {
 	if adjust := findKind(t.Parser).adjust; adjust != nil {
 		adjust(t, r)
 	}
+	if t.Init != nil && findKind(t.Parser).neural {
+		// A lower rate keeps more of what the model knew.
+		r.plan.Rate, r.tokenizerPlan.Rate = r.plan.Rate/2, r.tokenizerPlan.Rate/2
+	}
 	if t.revise != nil {
 		t.revise(r)
 	}

@@ -86,13 +86,6 @@ func createChenManning(s *spec, t *Training, r *recipe) {
 	}
 }
 
-func chenManningSpec(s *spec) parsing.Spec {
-	if s.ChenManning != nil {
-		s.ChenManning.Vectors = s.Vectors
-	}
-	return present(s.ChenManning)
-}
-
 func planChenManning(t *Training, r *recipe) {
 	planRollIn(t, r)
 	r.plan.Rate, r.dropout = 3e-3, 0.6*r.dropout

@@ -8,9 +8,6 @@ import (
 	"github.com/stemma/stemma/trainer"
 )
 
-// tagWeight is the weight of each tag column's loss, beside those of arcs and labels.
-const tagWeight = 0.8
-
 // Tasks returns one task, which trains the parser and its tag heads together. Teachers must be biaffine models.
 func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
 	examples := data.NewExamples(lesson.Train, lesson.ModelLabelled, lesson.GraftRate)
@@ -23,7 +20,7 @@ func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
 		if teachers != nil {
 			l.faculty = newFaculty(m, teachers)
 		}
-		losses := append(l.tagging.Losses(tagWeight), g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
+		losses := append(l.tagging.Losses(parsing.TagWeight), g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
 		return trainer.Network{Losses: losses, Load: l.load}
 	}
 	return []trainer.Task{{

@@ -104,7 +104,4 @@ func (s *states) study(sentences []*conllu.Sentence, random *rand.Rand) {
 	s.tagging.LoadGold(sentences)
 }
 
-// tagWeight is the weight of each tag column's loss beside that of the moves.
-const tagWeight = 0.8
-
-func (s *states) losses() []*nn.Value { return s.tagging.Losses(tagWeight) }
+func (s *states) losses() []*nn.Value { return s.tagging.Losses(parsing.TagWeight) }

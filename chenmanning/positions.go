@@ -61,9 +61,7 @@ func (m *model) newPositions(g *nn.Graph, dropout float64) feed {
 		p.predictor = m.tagger.NewTagger(g.Mode())
 	}
 	words, tags, labels := g.Lookup(m.words.table, &p.wordBags), g.Lookup(m.tags.table, &p.tagBags), g.Lookup(m.labels.table, &p.labelBags)
-	if m.vectors != nil {
-		words = g.Add(words, g.Linear(m.vectors.projection, g.Lookup(m.vectors.table, &p.vectorBags)))
-	}
+	words = m.vectors.AddTo(g, words, &p.vectorBags)
 	project := func(e embedding, items *nn.Value, rate float64) *nn.Value { // items × slots·hidden
 		return g.Linear(e.slots, g.Dropout(items, rate, nil))
 	}
@@ -143,7 +141,7 @@ func (p *positions) readForm(form string, random *rand.Rand) wordItem {
 		}
 	}
 	if p.vectors != nil {
-		item.vector = p.vectors.row(form, key)
+		item.vector = p.vectors.Row(form)
 	}
 	return item
 }

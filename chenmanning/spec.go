@@ -27,8 +27,6 @@ type Spec struct {
 	Tags        data.Vocabulary     `msgpack:"tags"`
 	// Without a Tagger, the parser reads the tags of its input.
 	Tagger *tagger.StandaloneSpec `msgpack:"tagger,omitempty"`
-	// Vectors are the model's pretrained vectors, if it has any. They are stored apart from the parser.
-	Vectors *embed.VectorSpec `msgpack:"-"`
 
 	// counts says how often training sees each of the Words.
 	counts []int
@@ -88,7 +86,7 @@ type model struct {
 	layout              layout
 	tagger              *tagger.Standalone // nil if no tags are predicted
 	words, tags, labels embedding
-	vectors             *vectors // nil without pretrained vectors
+	vectors             *embed.Projection // nil without pretrained vectors
 }
 
 // An embedding is a table of vectors, and the hidden layer's weights for each slot that can hold one.
@@ -110,7 +108,7 @@ func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	m.words = newEmbedding("words", reservedRows+s.Words.Len(), d.Word, wordSlots)
 	m.tags = newEmbedding("tags", reservedRows+s.Tags.Len(), d.Tag, wordSlots)
 	m.labels = newEmbedding("labels", len(s.Transitions.Classes), d.Label, labelSlots)
-	m.vectors = newVectors(p, s.Vectors, d.Word)
+	m.vectors = pretrained.Project(p, d.Word)
 	return m
 }
 

@@ -54,15 +54,24 @@ func Batches(sizes []int, words int, random *rand.Rand) [][]int {
 
 func shorterFirst(a, b *conllu.Sentence) int { return len(a.Words) - len(b.Words) }
 
-// ByLength sorts the sentences by length and cuts them into batches of at most the given
-// number of words. A longer sentence is a batch by itself.
+// Sentences are stepped together, so long ones go up to narrowBatch at a time, in at most stretch times the usual words.
+const (
+	narrowBatch = 4
+	stretch     = 6.5
+)
+
+// ByLength sorts the sentences by length and cuts them into batches of about the given number of words.
 func ByLength(sentences []*conllu.Sentence, words int) [][]*conllu.Sentence {
 	sorted := slices.Clone(sentences)
 	slices.SortStableFunc(sorted, shorterFirst)
 	var batches [][]*conllu.Sentence
 	start, size := 0, 0
 	for i, sentence := range sorted {
-		if size += len(sentence.Words); i == len(sorted)-1 || size+len(sorted[i+1].Words) > words {
+		limit := words
+		if i-start+1 < narrowBatch {
+			limit = int(stretch * float64(words))
+		}
+		if size += len(sentence.Words); i == len(sorted)-1 || size+len(sorted[i+1].Words) > limit {
 			batches = append(batches, sorted[start:i+1])
 			start, size = i+1, 0
 		}

@@ -23,8 +23,7 @@ type lexical struct {
 	spec           *Spec
 	words, affixes *nn.Param
 
-	pretrained *Pretrained
-	projection nn.Linear
+	pretrained *Projection
 
 	characters          *nn.Param
 	characterLSTM       nn.BiLSTM
@@ -37,10 +36,7 @@ func newLexical(p *nn.Params, spec *Spec, pretrained *Pretrained) lexical {
 		spec:       spec,
 		words:      p.Table("words", reservedRows+spec.Words.Len(), d.Word, 0.1),
 		affixes:    p.Table("affixes", max(1, spec.Affixes.Len()), d.Spelling, 0.1),
-		pretrained: pretrained,
-	}
-	if pretrained != nil {
-		l.projection = nn.NewLinear(p.Scope("pretrained"), pretrained.spec.Width, d.Word)
+		pretrained: pretrained.Project(p, d.Word),
 	}
 	if d.Characters > 0 {
 		p := p.Scope("characters")
@@ -65,10 +61,7 @@ type formBatch struct {
 
 // forward returns each form's word half and spelling half, side by side.
 func (b *formBatch) forward(g *nn.Graph) *nn.Value {
-	word := g.Lookup(b.words, &b.wordBags)
-	if b.pretrained != nil {
-		word = g.Add(word, g.Linear(b.projection, g.Lookup(b.pretrained.table, &b.pretrainedBags)))
-	}
+	word := b.pretrained.AddTo(g, g.Lookup(b.words, &b.wordBags), &b.pretrainedBags)
 	spelling := g.Lookup(b.affixes, &b.affixBags)
 	if b.characters != nil {
 		characters := g.Dropout(g.Gather(g.Lookup(b.characters, &b.characterBags), &b.spellings.ByTime), characterDropout, nil)

@@ -40,3 +40,28 @@ func NewPretrained(p *nn.Params, spec *VectorSpec) *Pretrained {
 	}
 	return &Pretrained{spec, p.Frozen(vectorsTensor, spec.Words.Len(), spec.Width)}
 }
+
+// Row returns the row of a form's vector, or data.Unknown.
+func (p *Pretrained) Row(form string) int32 { return p.spec.find(canonical(form)) }
+
+// A Projection maps pretrained vectors to the width of a model's own embeddings.
+type Projection struct {
+	*Pretrained
+	layer nn.Linear
+}
+
+// Project returns a projection to the given width, or nil if p is nil.
+func (p *Pretrained) Project(params *nn.Params, width int) *Projection {
+	if p == nil {
+		return nil
+	}
+	return &Projection{p, nn.NewLinear(params.Scope("pretrained"), p.spec.Width, width)}
+}
+
+// AddTo adds the projected vectors in the bags of rows to the embeddings. A nil projection adds nothing.
+func (p *Projection) AddTo(g *nn.Graph, embeddings *nn.Value, rows *nn.Bags) *nn.Value {
+	if p == nil {
+		return embeddings
+	}
+	return g.Add(embeddings, g.Linear(p.layer, g.Lookup(p.table, rows)))
+}

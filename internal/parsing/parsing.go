@@ -37,6 +37,9 @@ type Model interface {
 // ParserTask names the task that trains the parser itself.
 const ParserTask = "parser"
 
+// TagWeight is the weight of each tag column's loss, where a parser shares its encoder with the tag heads.
+const TagWeight = 0.8
+
 // A Lesson is what a parser is trained on, and how.
 type Lesson struct {
 	// Train may have gaps in any column. Dev may be empty.
