@@ -56,10 +56,17 @@ func (p *Parser) Annotate(ctx context.Context, sentences []*Sentence) error {
 	})
 }
 
+func checkWordCount(file string, line, words int) error {
+	if words > conllu.MaxWords {
+		return textio.Errorf(file, line, "the sentence has %d words, and the limit is %d", words, conllu.MaxWords)
+	}
+	return nil
+}
+
 // check refuses a sentence that the parser cannot take.
 func (p *Parser) check(sentence *Sentence) error {
-	if n := len(sentence.Words); n > conllu.MaxWords {
-		return textio.Errorf(sentence.File, sentence.Line, "the sentence has %d words, and the limit is %d", n, conllu.MaxWords)
+	if err := checkWordCount(sentence.File, sentence.Line, len(sentence.Words)); err != nil {
+		return err
 	}
 	if p.model.description.GoldTags && !p.options.SkipArcs {
 		for i := range sentence.Words {

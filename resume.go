@@ -19,6 +19,7 @@ func CheckpointPath(out string) string { return out + ".checkpoint" }
 
 // A savedRun is what a training checkpoint adds to a model, beside the optimizer's tensors.
 type savedRun struct {
+	// Fingerprint is empty until the run has read its data.
 	Fingerprint []byte           `msgpack:"fingerprint"`
 	Position    trainer.Position `msgpack:"position"`
 }
@@ -54,11 +55,16 @@ func (s *session) checkOutput() error {
 		return nil
 	}
 	checkpoint := CheckpointPath(s.Out)
-	for _, path := range []string{s.Out, checkpoint} {
-		if err := files.CheckOutput(path, s.inputs()...); err != nil {
-			return err
-		}
+	if err := files.CheckOutput(s.Out, s.inputs()...); err != nil {
+		return err
 	}
+	if info, err := os.Stat(s.Out); err == nil && !info.Mode().IsRegular() {
+		return firstBroken(rule{s.Resume, "resume", "needs an --out that is a file, not a device or a pipe"})
+	}
+	if err := files.CheckOutput(checkpoint, s.inputs()...); err != nil {
+		return err
+	}
+	s.checkpoint = checkpoint
 	switch {
 	case s.Force || s.Resume && exists(checkpoint):
 	case exists(checkpoint):
@@ -76,12 +82,9 @@ func (s *session) resumedState() (*trainer.State, error) {
 	if !s.Resume {
 		return nil, s.markStart()
 	}
-	path := CheckpointPath(s.Out)
+	path := s.checkpoint
 	content, err := readModelFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		s.OnNote("there is no checkpoint to resume, so training starts at the beginning")
-		return nil, s.markStart()
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	saved, err := checkpoints.Decode[spec](content)
@@ -90,6 +93,9 @@ func (s *session) resumedState() (*trainer.State, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	case saved.Spec.Run == nil:
 		return nil, fmt.Errorf("%s is a finished model, not a checkpoint", path)
+	case len(saved.Spec.Run.Fingerprint) == 0:
+		s.OnNote("there is no earlier work to resume, so training starts at the beginning")
+		return nil, s.markStart()
 	case !slices.Equal(saved.Header.Settings, s.model.file.Header.Settings):
 		return nil, fmt.Errorf("%s: the run began with other settings, which --resume must repeat: %s", path, saved.Header.FormatSettings())
 	case !bytes.Equal(saved.Spec.Run.Fingerprint, s.fingerprint):
@@ -101,21 +107,23 @@ func (s *session) resumedState() (*trainer.State, error) {
 	return &trainer.State{Position: saved.Spec.Run.Position, Tensors: saved.Tensors}, nil
 }
 
-// markStart writes a checkpoint without weights, so that a run killed in its first epoch
-// can be resumed like any other, even where it is to replace an existing model.
+// markStart writes a checkpoint without weights, which holds a resumed run to this one's data and settings.
 func (s *session) markStart() error { return s.saveCheckpoint(trainer.State{}) }
 
 func (s *session) saveCheckpoint(state trainer.State) error {
-	if s.Out == "" {
+	return s.writeCheckpoint(*s.model.file, state)
+}
+
+func (s *session) writeCheckpoint(file modelFile, state trainer.State) error {
+	if s.checkpoint == "" {
 		return nil
 	}
-	file := *s.model.file
 	file.Header.Unfinished, file.Spec.Run, file.Tensors = true, &savedRun{s.fingerprint, state.Position}, state.Tensors
-	return files.Write(CheckpointPath(s.Out), file.Write)
+	return files.Write(s.checkpoint, file.Write)
 }
 
 func (s *session) removeCheckpoint() error {
-	if err := os.Remove(CheckpointPath(s.Out)); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(s.checkpoint); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

@@ -38,3 +38,15 @@ func TestCheckFindsWhatStreamWould(t *testing.T) {
 	}
 	expectError(t, check(rows("1 a")+rows("1 a", "3 b")), "in:4:")
 }
+
+func TestAnOverlongLineIsRefusedUntokenizedAndTheRestIsParsed(t *testing.T) {
+	var faults []string
+	source := Source{Format: Lines, Skip: func(fault error) { faults = append(faults, fault.Error()) }}
+	sentences := must(stream(t, sampleParser(t, Biaffine), source, "Birds sing\n"+strings.Repeat("cat, ", 6000)+"\nHe sleeps\n"))
+	if want := "in:2: the sentence has 6000 words, and the limit is 5000"; len(faults) != 1 || faults[0] != want {
+		t.Errorf("the faults are %q", faults)
+	}
+	if len(sentences) != 2 || sentences[1].Text() != "He sleeps" {
+		t.Errorf("got\n%s", format(sentences))
+	}
+}

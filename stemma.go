@@ -6,6 +6,7 @@
 package stemma
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -53,15 +54,15 @@ func Open(path string) (*Parser, error) {
 }
 
 func readModelFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
 	file, err := files.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
 	content, err := checkpoints.ReadAll(file, int(info.Size()))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -82,6 +83,9 @@ func decode(content []byte) (*Parser, error) {
 	file, err := checkpoints.Decode[spec](content)
 	if err != nil {
 		return nil, err
+	}
+	if file.Header.Unfinished && len(file.Tensors) == 0 {
+		return nil, errors.New("the checkpoint has no weights yet: finish its run with --resume")
 	}
 	m, err := loadModel(file)
 	if err != nil {

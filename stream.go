@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/internal/parallel"
 	"github.com/stemma/stemma/internal/textio"
 	"github.com/stemma/stemma/internal/tokenizer"
@@ -113,7 +115,9 @@ func (p *Parser) readUnits(w *worker, units []unit) []result {
 		switch r.unit = u; {
 		case u.fault != nil:
 		case u.passage.Text != "":
-			passages = append(passages, u.passage)
+			if r.fault = checkLength(&u.passage); r.fault == nil {
+				passages = append(passages, u.passage)
+			}
 		default:
 			parse := u.block.ParseIgnoringArcs
 			if p.options.KeepArcs || p.options.SkipArcs {
@@ -132,6 +136,18 @@ func (p *Parser) readUnits(w *worker, units []unit) []result {
 		}
 	}
 	return results
+}
+
+// checkLength refuses a line of too many words before any work goes into tokenizing it.
+func checkLength(passage *tokenizer.Passage) error {
+	if passage.Kind == tokenizer.Paragraph || len(passage.Text) <= conllu.MaxWords {
+		return nil
+	}
+	words := 0
+	for range strings.FieldsFuncSeq(passage.Text, tokenizer.IsSpace) {
+		words++
+	}
+	return checkWordCount(passage.File, passage.Line, words)
 }
 
 // collect returns the results' sentences, up to the first fault that is not skipped.

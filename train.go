@@ -3,6 +3,7 @@ package stemma
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -23,7 +24,7 @@ import (
 func Train(ctx context.Context, t Training) (parser *Parser, err error) {
 	defer parallel.Recover(&err)
 	s := &session{Training: &t}
-	for _, step := range []func(context.Context) error{s.check, s.prepare, s.learn, s.finish} {
+	for _, step := range []func(context.Context) error{s.check, s.begin, s.learn, s.finish} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -40,6 +41,8 @@ type session struct {
 	model  *model
 	// fingerprint identifies the data and the weights that the run starts from.
 	fingerprint []byte
+	// checkpoint is the path of the unfinished run. It is empty if the model does not go to a file.
+	checkpoint string
 }
 
 func (s *session) check(context.Context) error {
@@ -50,6 +53,46 @@ func (s *session) check(context.Context) error {
 		return err
 	}
 	return s.checkOutput()
+}
+
+// begin prepares the run. It first leaves a mark, so that a run stopped while it reads its data can be resumed
+// like any other, even where it is to replace an existing model. The mark goes again if the data is refused.
+func (s *session) begin(ctx context.Context) error {
+	isNew := !exists(s.checkpoint)
+	if isNew {
+		if err := s.writeCheckpoint(modelFile{Header: Info{Parser: s.Parser}}, trainer.State{}); err != nil {
+			return err
+		}
+	}
+	err := s.awaitPreparation(ctx)
+	if err != nil && isNew && ctx.Err() == nil {
+		return errors.Join(err, s.removeCheckpoint())
+	}
+	return err
+}
+
+// awaitPreparation returns as soon as the context ends, even if an input is a pipe that has stalled.
+// The notes still reach the caller on its own goroutine.
+func (s *session) awaitPreparation(ctx context.Context) error {
+	notes, tell := make(chan string), s.OnNote
+	s.OnNote = func(note string) {
+		select {
+		case notes <- note:
+		case <-ctx.Done():
+		}
+	}
+	done := parallel.Start(func() error { return s.prepare(ctx) })
+	for {
+		select {
+		case note := <-notes:
+			tell(note)
+		case err := <-done:
+			s.OnNote = tell
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }
 
 // prepare reads the data and builds the model to train.

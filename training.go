@@ -13,7 +13,7 @@ import (
 // DefaultMaxVectors is how many rows of a vector file are kept, beside those of the training words.
 const DefaultMaxVectors = 100_000
 
-// NoDev, as Training.Dev, trains on all the sentences and keeps the last epoch.
+// NoDev is the Training.Dev that trains on all the sentences and keeps the last epoch.
 const NoDev = "none"
 
 const maxEpochs = 100_000

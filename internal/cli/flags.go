@@ -39,7 +39,7 @@ func checkFlagValues(cmd *cobra.Command) (err error) {
 		switch value := flag.Value.String(); {
 		case flag.Value.Type() == "int" && (value == "0" || strings.HasPrefix(value, "-")):
 			err = fmt.Errorf("--%s must be 1 or more", flag.Name)
-		case value == "":
+		case value == "" || value == "[]" && flag.Value.Type() != "string":
 			err = fmt.Errorf("--%s is empty", flag.Name)
 		}
 	})

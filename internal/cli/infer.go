@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/stemma/stemma"
 	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/internal/files"
+	"github.com/stemma/stemma/internal/parallel"
 )
 
 // stdinName stands for standard input among file arguments.
@@ -95,11 +98,21 @@ func (c *inferCommand) open() (*stemma.Parser, error) {
 			return nil, &stemma.UsageError{Setting: "keep", Problem: "takes tags, arcs or tags,arcs"}
 		}
 	}
+	hasMisc, unseen := c.output == conlluOutput || c.output == jsonOutput, "does not show in --output "+c.output
+	switch {
+	case c.options.Offsets && !hasMisc:
+		return nil, &stemma.UsageError{Setting: "offsets", Problem: unseen}
+	case c.options.Confidence && !hasMisc && c.output != svgOutput:
+		return nil, &stemma.UsageError{Setting: "confidence", Problem: unseen}
+	}
 	c.options.KeepTags, c.options.KeepArcs = slices.Contains(c.keep, "tags"), slices.Contains(c.keep, "arcs")
 	c.options.Trace = c.output == traceOutput
 	parser, err := openModel(c.model)
 	if err != nil {
 		return nil, err
+	}
+	if parser.Info().Unfinished {
+		c.note("warning: %s is a checkpoint of an unfinished run: parts of it, such as the tokenizer, may be untrained", c.model)
 	}
 	return parser.With(c.options)
 }
@@ -118,7 +131,7 @@ func (c *inferCommand) checkFiles(parser *stemma.Parser, paths []string) (size i
 		}
 		info, err := os.Stat(path)
 		if err != nil {
-			return 0, err
+			return 0, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 		}
 		if size += info.Size(); size < info.Size() || !info.Mode().IsRegular() {
 			size = -1
@@ -166,7 +179,7 @@ func (c *inferCommand) parse(ctx context.Context, parser *stemma.Parser, path st
 	return parser.Stream(ctx, source, func(sentences []*stemma.Sentence) error {
 		c.words += data.CountWords(sentences)
 		c.meter.show(c.bytes.Load(), c.words)
-		return printer.print(sentences)
+		return parallel.Await(ctx, func() error { return printer.print(sentences) })
 	})
 }
 

@@ -44,12 +44,15 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 		train + " --max-vectors 5": "only with --vectors",
 		train + " --raw x":         "only with --teacher",
 		train + " --init english --force --preset fast": "--preset does not apply",
-		"infer --beam 4":                "--beam does not apply",
-		"infer --keep heads":            "--keep takes",
-		"infer --keep arcs":             "only to CoNLL-U",
-		"infer --offsets " + samplePath: "only to raw text",
-		"infer --model=":                "--model is empty",
-		"info":                          "accepts 1 arg",
+		"infer --beam 4":                   "--beam does not apply",
+		"infer --keep heads":               "--keep takes",
+		"infer --keep arcs":                "only to CoNLL-U",
+		"infer --offsets " + samplePath:    "only to raw text",
+		"infer --keep=":                    "--keep is empty",
+		"infer --offsets --output svg":     "--offsets does not show",
+		"infer --confidence --output tree": "--confidence does not show",
+		"infer --model=":                   "--model is empty",
+		"info":                             "accepts 1 arg",
 	} {
 		fail(t, exitUsage, pattern, "Go.", strings.Fields(line)...)
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -91,7 +90,7 @@ func (f *trainFlags) train(ctx context.Context, cmd *cobra.Command) (parser *ste
 	t.OnNote, t.OnProgress, t.OnEpoch = report.note, report.progress, report.epoch
 	parser, err = stemma.Train(ctx, t)
 	report.meter.clear()
-	if _, missing := os.Stat(stemma.CheckpointPath(t.Out)); errors.Is(err, context.Canceled) && missing == nil {
+	if errors.Is(err, context.Canceled) && exists(stemma.CheckpointPath(t.Out)) {
 		say(stderr, "the run is saved in %s: repeat the command with --resume to go on", stemma.CheckpointPath(t.Out))
 	}
 	if err != nil {

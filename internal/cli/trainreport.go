@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/stemma/stemma"
 	"github.com/stemma/stemma/checkpoints"
@@ -62,20 +65,37 @@ func (r *trainReport) epoch(e stemma.Epoch) error {
 		}
 		return nil
 	}
-	return json.NewEncoder(r.log).Encode(struct {
-		Epoch          int      `json:"epoch"`
-		Loss           float64  `json:"loss"`
-		WordsPerSecond float64  `json:"words_per_second"`
-		UAS            *float64 `json:"dev_uas"`
-		LAS            *float64 `json:"dev_las"`
-		UPOS           *float64 `json:"dev_upos"`
-	}{e.Number, e.Loss, e.WordsPerSecond, score("UAS"), score("LAS"), score("UPOS")})
+	return r.appendToLog(logEntry{e.Number, e.Loss, e.WordsPerSecond, score("UAS"), score("LAS"), score("UPOS")})
+}
+
+type logEntry struct {
+	Epoch          int      `json:"epoch"`
+	Loss           float64  `json:"loss"`
+	WordsPerSecond float64  `json:"words_per_second"`
+	UAS            *float64 `json:"dev_uas"`
+	LAS            *float64 `json:"dev_las"`
+	UPOS           *float64 `json:"dev_upos"`
+}
+
+func (r *trainReport) appendToLog(entry logEntry) (err error) {
+	if files.IsCompressed(r.log.Name()) {
+		// Each line is a gzip member of its own, so the log is whole whenever the run stops.
+		zipped := gzip.NewWriter(r.log)
+		err = cmp.Or(json.NewEncoder(zipped).Encode(entry), zipped.Close())
+	} else {
+		err = json.NewEncoder(r.log).Encode(entry)
+	}
+	if err != nil {
+		// Not wrapped: a closed pipe would pass for success, and there is no model yet.
+		return fmt.Errorf("cannot keep the log: %s", err.Error())
+	}
+	return nil
 }
 
 // openLog opens the log for appending, unless it is one of the run's other files.
 func (f *trainFlags) openLog() (*os.File, error) {
-	if filepath.Clean(f.log) == filepath.Clean(f.Out) {
-		return nil, &stemma.UsageError{Setting: "log", Problem: "names the same file as --out"}
+	if log := filepath.Clean(f.log); log == filepath.Clean(f.Out) || log == filepath.Clean(stemma.CheckpointPath(f.Out)) {
+		return nil, &stemma.UsageError{Setting: "log", Problem: "names the same file as --out, or its checkpoint"}
 	}
 	if err := files.CheckOutput(f.log, slices.Concat([]string{f.Dev, f.Vectors, f.Raw, f.init, f.Out}, f.Train, f.teachers)...); err != nil {
 		return nil, err
@@ -87,6 +107,11 @@ func (f *trainFlags) openLog() (*os.File, error) {
 func openInput(model, out string) (*stemma.Parser, error) {
 	if err := files.CheckOutput(out, model); err != nil {
 		return nil, err
+	}
+	if checkpoint := stemma.CheckpointPath(out); exists(checkpoint) {
+		if err := files.CheckOutput(checkpoint, model); err != nil {
+			return nil, err
+		}
 	}
 	return openModel(model)
 }

@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"context"
 	"fmt"
 	"runtime/debug"
 	"sync/atomic"
@@ -32,7 +33,29 @@ func Each(threads, count int, do func(worker, item int) error) error {
 	return err
 }
 
-// Recover, when deferred, turns a panic into an error.
+// Start runs work on a goroutine of its own, and returns where its error will arrive. A panic becomes one.
+func Start(work func() error) <-chan error {
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer Recover(&err)
+		err = work()
+	}()
+	return done
+}
+
+// Await runs work that may block, such as a write to a pipe, and leaves it behind if the context ends first.
+func Await(ctx context.Context, work func() error) error {
+	select {
+	case err := <-Start(work):
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Recover turns a panic into an error. It must be deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())

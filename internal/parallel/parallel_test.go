@@ -90,3 +90,31 @@ func TestStreamStopsWhileItsInputIsBlocked(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestCancellingLeavesBlockedWorkBehind(t *testing.T) {
+	for name, run := range map[string]func(context.Context, func() error) error{
+		"Await": Await,
+		"Stream": func(ctx context.Context, work func() error) error {
+			return Stream[int, int]{
+				Threads: 1, JobSize: 1,
+				Produce: func(add func(int, int) error) error { return errors.Join(add(1, 1), add(2, 1), add(3, 1)) },
+				Work: func(_ context.Context, items []int) ([]int, error) {
+					if items[0] == 1 {
+						return nil, work()
+					}
+					return nil, nil
+				},
+			}.Run(ctx)
+		},
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		if err := run(ctx, func() error {
+			runtime.Gosched()
+			cancel()
+			<-t.Context().Done()
+			return nil
+		}); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

@@ -29,7 +29,8 @@ type outcome[Result any] struct {
 	err     error
 }
 
-// Run returns the first error in the order of the items. It does not wait for a Produce that is blocked on its input.
+// Run returns the first error in the order of the items. It does not wait for a Produce
+// that is blocked on its input, nor for any Work once the context has ended.
 func (s Stream[Item, Result]) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -43,7 +44,12 @@ func (s Stream[Item, Result]) Run(ctx context.Context) error {
 	}()
 	go s.dispatch(ctx, waiting, outcomes)
 	for pending := range outcomes {
-		done := <-pending
+		var done outcome[Result]
+		select {
+		case done = <-pending:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 		if len(done.results) > 0 && ctx.Err() == nil {
 			if err := s.Deliver(done.results); err != nil {
 				return err
