@@ -82,7 +82,8 @@ func newRecipe(t *Training, words int) *recipe {
 	}
 	if t.Init != nil && findKind(t.Parser).neural {
 		// A lower rate keeps more of what the model knew.
-		r.plan.Rate, r.tokenizerPlan.Rate = r.plan.Rate/2, r.tokenizerPlan.Rate/2
+		share := between(0.125, 0.4)
+		r.plan.Rate, r.tokenizerPlan.Rate = share*r.plan.Rate, share*r.tokenizerPlan.Rate
 	}
 	if t.revise != nil {
 		t.revise(r)

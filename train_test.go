@@ -157,11 +157,11 @@ func TestFineTuningAddsWordsAndLabelsAndKeepsTheRest(t *testing.T) {
 	forEachKind(t, func(t *testing.T, kind string) {
 		start := sampleParser(t, kind)
 		before := saved(t, start)
-		tuned := must(Train(t.Context(), Training{Train: []string{path}, Init: start, Epochs: 12}))
+		tuned := must(Train(t.Context(), Training{Train: []string{path}, Init: start}))
 		if word := must(tuned.ParseWords(t.Context(), []string{"Zork", "sing"})).Words[0]; word.UPOS != "INTJ" || word.Deprel != "discourse" {
 			t.Errorf("got %+v", word)
 		}
-		if las := score(t, tuned, sampleTrain).LAS.F1(); las < 65 || !bytes.Equal(saved(t, start), before) {
+		if las := score(t, tuned, sampleTrain).LAS.F1(); las < 70 || !bytes.Equal(saved(t, start), before) {
 			t.Errorf("LAS %.1f on the earlier data, or the earlier model changed", las)
 		}
 	})
