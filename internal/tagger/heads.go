@@ -10,21 +10,25 @@ import (
 
 // Heads holds one classifier for each predicted column. Any number of goroutines may share it.
 type Heads struct {
-	columns []column
-	layers  []nn.Linear
-	lemmas  *LemmaSpec
-	scripts []edit.Script
-	lemma   nn.Linear
+	spec     *Spec
+	columns  []column
+	layers   []nn.Linear
+	features nn.Linear
+	scripts  []edit.Script
+	lemma    nn.Linear
 }
 
 // NewHeads returns the classifiers that the spec describes, over states of the given width.
 func NewHeads(p *nn.Params, spec *Spec, width int) *Heads {
-	h := &Heads{lemmas: &spec.Lemmas}
+	h := &Heads{spec: spec}
 	for _, c := range spec.columns() {
 		if c.values.Len() > 0 && p.Require(c.values.Writable() && c.values.Len() <= maxClasses, c.name) {
 			h.columns = append(h.columns, c)
 			h.layers = append(h.layers, nn.NewLinear(p.Scope(c.name), width, c.values.Len()))
 		}
+	}
+	if n := spec.Features.Len(); n > 0 && p.Require(n <= maxFeatures, "features") {
+		h.features = nn.NewLinear(p.Scope("features"), width, n)
 	}
 	scripts, ok := spec.Lemmas.parseScripts()
 	if p.Require(ok, "LEMMA") && len(scripts) > 0 {
@@ -37,6 +41,7 @@ func NewHeads(p *nn.Params, spec *Spec, width int) *Heads {
 type Tagging struct {
 	*Heads
 	graph  *nn.Graph
+	states *nn.Value
 	scores []*nn.Value
 	gold   [][]int32
 	// Lemmas are scored only for the words in lemmaRows: in prediction, those that the lexicon lacks.
@@ -48,7 +53,7 @@ type Tagging struct {
 
 // Tag adds the heads to a graph.
 func (h *Heads) Tag(g *nn.Graph, states *nn.Value) *Tagging {
-	t := &Tagging{Heads: h, graph: g, gold: make([][]int32, len(h.layers))}
+	t := &Tagging{Heads: h, graph: g, states: states, gold: make([][]int32, len(h.layers))}
 	for _, layer := range h.layers {
 		t.scores = append(t.scores, g.Linear(layer, states)) // rows × values
 	}
@@ -63,6 +68,9 @@ func (t *Tagging) Losses(weight float32) []*nn.Value {
 	var losses []*nn.Value
 	for i, scores := range t.scores {
 		losses = append(losses, t.graph.ClassLoss(scores, &t.gold[i], weight, nn.Smoothing))
+		if t.columns[i].name == featsName && t.spec.Features.Len() > 0 {
+			losses = append(losses, t.graph.Loss(t.graph.Linear(t.features, t.states), featureWeight*weight, t.spec.featureLoss(&t.gold[i])))
+		}
 	}
 	if t.lemmaScores != nil {
 		losses = append(losses, t.graph.ClassLoss(t.lemmaScores, &t.lemmaGold, weight/2, 0))
@@ -98,7 +106,7 @@ func (t *Tagging) LoadGold(sentences []*conllu.Sentence) {
 	}
 	t.lemmaRows, t.lemmaGold = t.lemmaRows[:0], t.lemmaGold[:0]
 	eachWord(sentences, func(row int, word *conllu.Word) {
-		if class := t.lemmas.class(word); class != data.Unknown {
+		if class := t.spec.Lemmas.class(word); class != data.Unknown {
 			t.lemmaRows, t.lemmaGold = append(t.lemmaRows, int32(row)), append(t.lemmaGold, class)
 		}
 	})
@@ -132,8 +140,8 @@ func (t *Tagging) writeLemmas(sentences []*conllu.Sentence, keep bool) {
 			upos = word.UPOS
 		}
 		t.entry = appendEntry(t.entry[:0], word.Form, upos)
-		if id := t.lemmas.Entries.BytesID(t.entry); id != data.Unknown {
-			word.Lemma = t.lemmas.Lemmas.Item(int(t.lemmas.Meanings[id]))
+		if id := t.spec.Lemmas.Entries.BytesID(t.entry); id != data.Unknown {
+			word.Lemma = t.spec.Lemmas.Lemmas.Item(int(t.spec.Lemmas.Meanings[id]))
 		} else {
 			t.lemmaRows, t.unlisted = append(t.lemmaRows, int32(row)), append(t.unlisted, word)
 		}

@@ -13,10 +13,12 @@ const maxClasses = 3000
 
 // A Spec lists the values of each column. A column without values is not predicted.
 type Spec struct {
-	UPOS   data.Vocabulary `msgpack:"upos"`
-	XPOS   data.Vocabulary `msgpack:"xpos"`
-	Feats  data.Vocabulary `msgpack:"feats"`
-	Lemmas LemmaSpec       `msgpack:"lemmas"`
+	UPOS  data.Vocabulary `msgpack:"upos"`
+	XPOS  data.Vocabulary `msgpack:"xpos"`
+	Feats data.Vocabulary `msgpack:"feats"`
+	// Features are the single features within the values of Feats.
+	Features data.Vocabulary `msgpack:"features"`
+	Lemmas   LemmaSpec       `msgpack:"lemmas"`
 }
 
 // A column is one of the three that are predicted as a whole.
@@ -60,6 +62,7 @@ func (s *Spec) Extend(sentences []*conllu.Sentence) (notes []string) {
 				c.name, maxClasses+leftOut, maxClasses))
 		}
 	}
+	s.extendFeatures(data.CountWords(sentences))
 	s.Lemmas.extend(sentences)
 	return notes
 }
