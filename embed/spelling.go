@@ -20,7 +20,7 @@ func canonical(form string) string {
 	return form
 }
 
-// Key returns a form as the word vocabulary holds it: in lower case, with plain quotes and every digit 0.
+// Key returns a form as the word vocabulary holds it: in lower case, with plain quotes and hyphens, and every digit 0.
 func Key(form string) string {
 	return strings.Map(func(r rune) rune { return unicode.ToLower(plain(r)) }, canonical(form))
 }
@@ -31,6 +31,8 @@ func plain(r rune) rune {
 		return '\''
 	case '“', '”', '„':
 		return '"'
+	case '‐', '‑', '–', '−':
+		return '-'
 	case '1', '2', '3', '4', '5', '6', '7', '8', '9':
 		return '0'
 	}
