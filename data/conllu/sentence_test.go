@@ -119,9 +119,10 @@ func FuzzReader(f *testing.F) {
 			if (len(block.Faults()) == 0) != (err == nil && s.CheckTree() == nil) {
 				t.Fatalf("Parse gives %v, but Faults %v", err, block.Faults())
 			}
+			// The blank line keeps a comment with NULs from being the first bytes, where it would be refused as UTF-16.
 			if s, err = block.ParseIgnoringArcs(); err != nil {
 				s = &Sentence{Unreadable: block.Text}
-			} else if written := s.Append(nil); !slices.EqualFunc(blocks(string(written)), []*Sentence{s}, writesTheSame) {
+			} else if written := s.Append(nil); !slices.EqualFunc(blocks("\n"+string(written)), []*Sentence{s}, writesTheSame) {
 				t.Fatalf("%q does not read back", written)
 			}
 			if line := s.AppendJSON(nil); !json.Valid(line) {
