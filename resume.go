@@ -25,7 +25,7 @@ type savedRun struct {
 }
 
 // identify returns a hash of the data, of the teachers, and of the weights that the run starts from.
-func (s *session) identify(start []checkpoints.Tensor) []byte {
+func (s *trainingRun) identify(start []checkpoints.Tensor) []byte {
 	c, hash := s.corpus, sha256.New()
 	for _, teacher := range s.Teachers {
 		start = slices.Concat(start, teacher.model.file.Tensors)
@@ -50,7 +50,7 @@ func exists(path string) bool {
 }
 
 // checkOutput makes sure, before any work, that the model can be written and that nothing is lost by it.
-func (s *session) checkOutput() error {
+func (s *trainingRun) checkOutput() error {
 	if s.Out == "" {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (s *session) checkOutput() error {
 }
 
 // resumedState returns the state to go on from, or nil to start at the beginning.
-func (s *session) resumedState() (*trainer.State, error) {
+func (s *trainingRun) resumedState() (*trainer.State, error) {
 	if !s.Resume {
 		return nil, s.markStart()
 	}
@@ -108,13 +108,13 @@ func (s *session) resumedState() (*trainer.State, error) {
 }
 
 // markStart writes a checkpoint without weights, which holds a resumed run to this one's data and settings.
-func (s *session) markStart() error { return s.saveCheckpoint(trainer.State{}) }
+func (s *trainingRun) markStart() error { return s.saveCheckpoint(trainer.State{}) }
 
-func (s *session) saveCheckpoint(state trainer.State) error {
+func (s *trainingRun) saveCheckpoint(state trainer.State) error {
 	return s.writeCheckpoint(*s.model.file, state)
 }
 
-func (s *session) writeCheckpoint(file modelFile, state trainer.State) error {
+func (s *trainingRun) writeCheckpoint(file modelFile, state trainer.State) error {
 	if s.checkpoint == "" {
 		return nil
 	}
@@ -122,7 +122,7 @@ func (s *session) writeCheckpoint(file modelFile, state trainer.State) error {
 	return files.Write(s.checkpoint, file.Write)
 }
 
-func (s *session) removeCheckpoint() error {
+func (s *trainingRun) removeCheckpoint() error {
 	if err := os.Remove(s.checkpoint); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -23,7 +23,7 @@ import (
 // If the context is cancelled, it writes a checkpoint beside t.Out, from which t.Resume goes on.
 func Train(ctx context.Context, t Training) (parser *Parser, err error) {
 	defer parallel.Recover(&err)
-	s := &session{Training: &t}
+	s := &trainingRun{Training: &t}
 	for _, step := range []func(context.Context) error{s.check, s.begin, s.learn, s.finish} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -32,8 +32,8 @@ func Train(ctx context.Context, t Training) (parser *Parser, err error) {
 	return (&Parser{model: s.model}).With(Options{})
 }
 
-// A session is one call of Train.
-type session struct {
+// A trainingRun is one call of Train.
+type trainingRun struct {
 	*Training
 	corpus *corpus
 	recipe *recipe
@@ -45,7 +45,7 @@ type session struct {
 	checkpoint string
 }
 
-func (s *session) check(context.Context) error {
+func (s *trainingRun) check(context.Context) error {
 	if err := kernel.Err(); err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (s *session) check(context.Context) error {
 
 // begin prepares the run. It first leaves a mark, so that a run stopped while it reads its data can be resumed
 // like any other, even where it is to replace an existing model. The mark goes again if the data is refused.
-func (s *session) begin(ctx context.Context) error {
+func (s *trainingRun) begin(ctx context.Context) error {
 	isNew := !exists(s.checkpoint)
 	if isNew {
 		if err := s.writeCheckpoint(modelFile{Header: Info{Parser: s.Parser}}, trainer.State{}); err != nil {
@@ -73,7 +73,7 @@ func (s *session) begin(ctx context.Context) error {
 
 // awaitPreparation returns as soon as the context ends, even if an input is a pipe that has stalled.
 // The notes still reach the caller on its own goroutine.
-func (s *session) awaitPreparation(ctx context.Context) error {
+func (s *trainingRun) awaitPreparation(ctx context.Context) error {
 	notes, tell := make(chan string), s.OnNote
 	s.OnNote = func(note string) {
 		select {
@@ -96,7 +96,7 @@ func (s *session) awaitPreparation(ctx context.Context) error {
 }
 
 // prepare reads the data and builds the model to train.
-func (s *session) prepare(ctx context.Context) (err error) {
+func (s *trainingRun) prepare(ctx context.Context) (err error) {
 	if s.corpus, err = readCorpus(ctx, s.Training); err != nil {
 		return err
 	}
@@ -141,12 +141,12 @@ func (s *session) prepare(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *session) learnsTokenizer() bool {
+func (s *trainingRun) learnsTokenizer() bool {
 	return !s.GoldTags && tokenizer.HasText(s.corpus.train)
 }
 
 // startingFile returns an empty model with its vectors, or a copy of the one to fine-tune.
-func (s *session) startingFile(ctx context.Context) (*modelFile, error) {
+func (s *trainingRun) startingFile(ctx context.Context) (*modelFile, error) {
 	if s.Init != nil {
 		var content bytes.Buffer
 		if err := s.Init.Save(&content); err != nil {
@@ -167,7 +167,7 @@ func (s *session) startingFile(ctx context.Context) (*modelFile, error) {
 	return file, s.corpus.readVectors(ctx, s.Training, file)
 }
 
-func (s *session) learn(ctx context.Context) error {
+func (s *trainingRun) learn(ctx context.Context) error {
 	from, err := s.resumedState()
 	if err != nil {
 		return err
@@ -190,7 +190,7 @@ func (s *session) learn(ctx context.Context) error {
 }
 
 // finish rounds the weights to their stored form, measures that on dev, and writes it.
-func (s *session) finish(ctx context.Context) (err error) {
+func (s *trainingRun) finish(ctx context.Context) (err error) {
 	file := s.model.file
 	file.Tensors = s.params.Compact()
 	if s.model, err = loadModel(file); err != nil {

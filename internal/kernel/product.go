@@ -34,12 +34,6 @@ func MulTransposed(c, a Matrix, b *Packed) {
 	b.multiply(c, biasRows(c, nil, b.zeros), a.Data, 1, a.Stride)
 }
 
-// MulTransposedAdd adds aᵀ·b to c.
-func MulTransposedAdd(c, a Matrix, b *Packed) {
-	require(a.is(b.depth, c.Rows))
-	b.multiply(c, c, a.Data, 1, a.Stride)
-}
-
 // biasRows returns a matrix shaped like c whose every row is bias, or zeros if that is nil.
 func biasRows(c Matrix, bias, zeros []float32) Matrix {
 	if bias == nil {

@@ -52,8 +52,6 @@ func TestFloatProducts(t *testing.T) {
 			check("MulAdd", 2, 1)
 			MulTransposed(c, aT, &packed)
 			check("MulTransposed", 1, 0)
-			MulTransposedAdd(c, aT, &packed)
-			check("MulTransposedAdd", 2, 0)
 			Mul(c, a, &fromTransposed, nil)
 			check("Mul", 1, 0)
 
