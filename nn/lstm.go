@@ -51,10 +51,11 @@ type biLSTM struct {
 
 // lstmScratch is shared by all the layers of a graph, since they run one at a time.
 type lstmScratch struct {
-	// state and cell have one row a sequence. The backward pass keeps their gradients in them.
-	state, cell Matrix
+	// These have one row a sequence: the running cells of prediction, and the gradients of the backward pass.
+	cell, dState, dCell Matrix
 	// gates holds a few rows at a time, in prediction.
 	gates  Matrix
+	zeros  Matrix
 	packed kernel.Packed
 }
 
@@ -62,7 +63,7 @@ type direction struct {
 	lstmWeights
 	reversed bool
 	// Training keeps these for every row.
-	gates, previousStates, previousCells, cells Matrix
+	gates, cells, previousStates Matrix
 }
 
 // inputRows is about how many rows share one input product: enough to be efficient, few enough that their gates stay in cache.
@@ -70,40 +71,35 @@ const inputRows = 48
 
 func (op *biLSTM) forward(out *Matrix, in []Matrix) {
 	out.Resize(in[0].Rows, 2*op.hidden)
+	zeroed(&op.zeros, 1, op.hidden)
 	for i := range op.directions {
 		op.run(&op.directions[i], out.ColRange(i*op.hidden, (i+1)*op.hidden), in[0])
 	}
 }
 
-func (op *biLSTM) run(d *direction, out, x Matrix) {
-	op.clearState()
+func (op *biLSTM) run(d *direction, states, x Matrix) {
 	if op.graph.Training() {
 		d.gates.Resize(x.Rows, 4*op.hidden)
-		shapedLike(&d.previousStates, out)
-		shapedLike(&d.previousCells, out)
-		shapedLike(&d.cells, out)
+		shapedLike(&d.cells, states)
+		shapedLike(&d.previousStates, states)
+	} else {
+		zeroed(&op.cell, len(op.layout.order), op.hidden)
 	}
 	var gates Matrix
 	first, last := 0, 0 // the rows whose input product gates holds
 	for i := range op.layout.duration() {
-		from, to := op.layout.step(i, d.reversed)
-		if from < first || to > last {
-			first, last = from, to
+		t := op.layout.turn(i, d.reversed)
+		if t.from < first || t.to > last {
+			first, last = t.from, t.to
 			for next := i + 1; next < op.layout.duration() && last-first < inputRows; next++ {
-				nextFrom, nextTo := op.layout.step(next, d.reversed)
-				first, last = min(first, nextFrom), max(last, nextTo)
+				later := op.layout.turn(next, d.reversed)
+				first, last = min(first, later.from), max(last, later.to)
 			}
 			gates = op.gatesFor(d, first, last)
 			op.graph.multiply(gates, x.RowRange(first, last), nil, d.input, d.bias.Values().Data)
 		}
-		op.step(d, gates.RowRange(from-first, to-first), from, i == 0)
-		copyRows(out.RowRange(from, to), op.state.RowRange(0, to-from))
+		op.step(d, t, gates.RowRange(t.from-first, t.to-first), states)
 	}
-}
-
-func (op *biLSTM) clearState() {
-	zeroed(&op.state, len(op.layout.order), op.hidden)
-	zeroed(&op.cell, len(op.layout.order), op.hidden)
 }
 
 func (op *biLSTM) gatesFor(d *direction, first, last int) Matrix {
@@ -114,31 +110,43 @@ func (op *biLSTM) gatesFor(d *direction, first, last int) Matrix {
 	return op.gates
 }
 
-// step advances the sequences that are still running, whose rows start at from.
-func (op *biLSTM) step(d *direction, gates Matrix, from int, isFirst bool) {
-	state, cell := op.state.RowRange(0, gates.Rows), op.cell.RowRange(0, gates.Rows)
-	to := from + gates.Rows
-	if op.graph.Training() {
-		copyRows(d.previousStates.RowRange(from, to), state)
-		copyRows(d.previousCells.RowRange(from, to), cell)
+// step advances the sequences that are running at one turn.
+func (op *biLSTM) step(d *direction, t turn, gates, states Matrix) {
+	previous, current := t.previous(states), states.RowRange(t.from, t.to)
+	op.graph.multiplyAdd(gates.RowRange(0, t.continuing), previous, d.recurrent)
+	if !op.graph.Training() {
+		cell := op.cell.RowRange(0, gates.Rows)
+		kernel.LSTMForward(gates, cell, cell, current)
+		return
 	}
-	if !isFirst {
-		op.graph.multiplyAdd(gates, state, d.recurrent)
-	}
-	kernel.LSTMForward(gates, cell, cell, state)
-	if op.graph.Training() {
-		copyRows(d.cells.RowRange(from, to), cell)
+	op.withPreviousCells(d, t, func(from, to int, previousCells Matrix) {
+		kernel.LSTMForward(gates.RowRange(from, to), previousCells, d.cells.RowRange(t.from+from, t.from+to), current.RowRange(from, to))
+	})
+	copyRows(d.previousStates.RowRange(t.from, t.from+t.continuing), previous)
+	clear(d.previousStates.Data[(t.from+t.continuing)*op.hidden : t.to*op.hidden])
+}
+
+// withPreviousCells visits a turn's sequences in runs: those that continue, and then each that starts from zero.
+func (op *biLSTM) withPreviousCells(d *direction, t turn, visit func(from, to int, previousCells Matrix)) {
+	visit(0, t.continuing, t.previous(d.cells))
+	for i := t.continuing; i < t.to-t.from; i++ {
+		visit(i, i+1, op.zeros)
 	}
 }
 
 func (op *biLSTM) backward(gradients, in []Matrix, _, dOut Matrix) {
 	x := in[0]
-	dx := zeroed(&gradients[0], x.Rows, x.Cols)
+	dx := shapedLike(&gradients[0], x)
+	zeroed(&op.zeros, 1, op.hidden)
 	for i := range op.directions {
 		d := &op.directions[i]
 		op.unroll(d, dOut.ColRange(i*op.hidden, (i+1)*op.hidden))
+		if i == 0 {
+			kernel.Mul(dx, d.gates, d.input.transposedOperand(), nil)
+		} else {
+			kernel.MulAdd(dx, d.gates, d.input.transposedOperand())
+		}
 		weights, dWeights := in[1+3*i:], gradients[1+3*i:]
-		kernel.MulAdd(dx, d.gates, d.input.transposedOperand())
 		op.packed.Pack(d.gates)
 		kernel.MulTransposed(shapedLike(&dWeights[0], weights[0]), x, &op.packed)
 		kernel.MulTransposed(shapedLike(&dWeights[1], weights[1]), d.previousStates, &op.packed)
@@ -148,16 +156,16 @@ func (op *biLSTM) backward(gradients, in []Matrix, _, dOut Matrix) {
 
 // unroll goes back through time, turning the direction's gates into their gradients.
 func (op *biLSTM) unroll(d *direction, dOut Matrix) {
-	op.clearState()
+	dState, dCell := zeroed(&op.dState, len(op.layout.order), op.hidden), zeroed(&op.dCell, len(op.layout.order), op.hidden)
 	for i := op.layout.duration() - 1; i >= 0; i-- {
-		from, to := op.layout.step(i, d.reversed)
-		gates, dState := d.gates.RowRange(from, to), op.state.RowRange(0, to-from)
-		for row := range dState.Rows {
-			kernel.Add(dState.Row(row), dOut.Row(from+row))
+		t := op.layout.turn(i, d.reversed)
+		gates, cells := d.gates.RowRange(t.from, t.to), d.cells.RowRange(t.from, t.to)
+		for row := range gates.Rows {
+			kernel.Add(dState.Row(row), dOut.Row(t.from+row))
 		}
-		kernel.LSTMBackward(gates, d.previousCells.RowRange(from, to), d.cells.RowRange(from, to), dState, op.cell.RowRange(0, to-from))
-		if i > 0 {
-			kernel.Mul(dState, gates, d.recurrent.transposedOperand(), nil)
-		}
+		op.withPreviousCells(d, t, func(from, to int, previousCells Matrix) {
+			kernel.LSTMBackward(gates.RowRange(from, to), previousCells, cells.RowRange(from, to), dState.RowRange(from, to), dCell.RowRange(from, to))
+		})
+		kernel.Mul(dState.RowRange(0, t.continuing), gates.RowRange(0, t.continuing), d.recurrent.transposedOperand(), nil)
 	}
 }

@@ -42,10 +42,21 @@ func (s *Sequences) Arrange(starts []int32) {
 
 func (s *Sequences) duration() int { return len(s.steps) - 1 }
 
-// step returns the rows that a direction reads at its turn number i.
-func (s *Sequences) step(i int, reversed bool) (from, to int) {
+// A turn is one time step as a direction meets it: rows from to to-1, of which
+// the first few continue the rows that start at before. The others start their sequences.
+type turn struct{ from, to, before, continuing int }
+
+func (s *Sequences) turn(i int, reversed bool) turn {
+	now, earlier := i, i-1
 	if reversed {
-		i = s.duration() - 1 - i
+		now, earlier = s.duration()-1-i, s.duration()-i
 	}
-	return s.steps[i], s.steps[i+1]
+	t := turn{from: s.steps[now], to: s.steps[now+1]}
+	if i > 0 {
+		t.before, t.continuing = s.steps[earlier], min(t.to-t.from, s.steps[earlier+1]-s.steps[earlier])
+	}
+	return t
 }
+
+// previous returns the rows of m that the turn continues.
+func (t turn) previous(m Matrix) Matrix { return m.RowRange(t.before, t.before+t.continuing) }
