@@ -50,7 +50,7 @@ func (p *Parser) Annotate(ctx context.Context, sentences []*Sentence) error {
 			return err
 		}
 	}
-	batches := data.ByLength(sentences, parsing.BatchWords)
+	batches := p.batches(sentences)
 	return parallel.Each(p.workers.threads(), len(batches), func(_, i int) error {
 		return p.workers.do(ctx, func(w *worker) error { return p.annotate(ctx, w, batches[i]) })
 	})
@@ -61,6 +61,15 @@ func checkWordCount(file string, line, words int) error {
 		return textio.Errorf(file, line, "the sentence has %d words, and the limit is %d", words, conllu.MaxWords)
 	}
 	return nil
+}
+
+// batches cuts the sentences into what an annotator is given at once.
+func (p *Parser) batches(sentences []*Sentence) [][]*Sentence {
+	if p.model.kind.name == ChenManning {
+		// It keeps little for each word, so it can afford to step long sentences together.
+		return data.ByLengthUpTo(sentences, parsing.BatchWords, jobWords)
+	}
+	return data.ByLength(sentences, parsing.BatchWords)
 }
 
 // check refuses a sentence that the parser cannot take.
@@ -86,7 +95,7 @@ func (p *Parser) annotate(ctx context.Context, w *worker, sentences []*Sentence)
 	if p.options.checkOnly || p.options.SkipArcs && (p.options.SkipTags || p.model.description.GoldTags) {
 		return nil
 	}
-	for _, batch := range data.ByLength(sentences, parsing.BatchWords) {
+	for _, batch := range p.batches(sentences) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -54,14 +54,17 @@ func Batches(sizes []int, words int, random *rand.Rand) [][]int {
 
 func shorterFirst(a, b *conllu.Sentence) int { return len(a.Words) - len(b.Words) }
 
-// Sentences are stepped together, so long ones go up to narrowBatch at a time, in at most stretch times the usual words.
-const (
-	narrowBatch = 4
-	stretch     = 6.5
-)
-
-// ByLength sorts the sentences by length and cuts them into batches of about the given number of words.
+// ByLength sorts the sentences by length and cuts them into batches of at most the given
+// number of words. A longer sentence is a batch by itself.
 func ByLength(sentences []*conllu.Sentence, words int) [][]*conllu.Sentence {
+	return ByLengthUpTo(sentences, words, words)
+}
+
+// narrowBatch is the fewest sentences whose steps make an efficient product.
+const narrowBatch = 4
+
+// ByLengthUpTo is ByLength, but lets a batch of a few long sentences grow to mostWords.
+func ByLengthUpTo(sentences []*conllu.Sentence, words, mostWords int) [][]*conllu.Sentence {
 	sorted := slices.Clone(sentences)
 	slices.SortStableFunc(sorted, shorterFirst)
 	var batches [][]*conllu.Sentence
@@ -69,7 +72,7 @@ func ByLength(sentences []*conllu.Sentence, words int) [][]*conllu.Sentence {
 	for i, sentence := range sorted {
 		limit := words
 		if i-start+1 < narrowBatch {
-			limit = int(stretch * float64(words))
+			limit = mostWords
 		}
 		if size += len(sentence.Words); i == len(sorted)-1 || size+len(sorted[i+1].Words) > limit {
 			batches = append(batches, sorted[start:i+1])
