@@ -13,7 +13,7 @@ const (
 	// maxFeatures bounds the single features, such as Case=Nom, that are learned beside whole FEATS values.
 	maxFeatures = 300
 	// With more words than this to each whole value, those are learned well enough alone.
-	wordsPerValue = 200
+	wordsPerValue = 60
 	featureWeight = 0.6
 )
 
