@@ -45,6 +45,8 @@ func (c column) given(word *conllu.Word) bool {
 
 // Extend adds the values in the sentences, and returns a note on each column that has too many.
 func (s *Spec) Extend(sentences []*conllu.Sentence) (notes []string) {
+	// In fine-tuning, the loss of a whole new layer would pull the encoder away from what it knows.
+	learnsFeatures := s.Feats.Len() == 0 || s.Features.Len() > 0
 	for _, c := range s.columns() {
 		counts := data.Counts{}
 		for _, sentence := range sentences {
@@ -62,7 +64,9 @@ func (s *Spec) Extend(sentences []*conllu.Sentence) (notes []string) {
 				c.name, maxClasses+leftOut, maxClasses))
 		}
 	}
-	s.extendFeatures(data.CountWords(sentences))
+	if learnsFeatures {
+		s.extendFeatures(data.CountWords(sentences))
+	}
 	s.Lemmas.extend(sentences)
 	return notes
 }

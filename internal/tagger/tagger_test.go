@@ -54,3 +54,12 @@ func TestALemmaIsNeverEmpty(t *testing.T) {
 		}
 	}
 }
+
+func TestFineTuningStartsNoFeatureLoss(t *testing.T) {
+	word := func(feats string) conllu.Word { return conllu.Word{UPOS: "NOUN", Lemma: conllu.Gap, Feats: feats} }
+	values := []conllu.Word{word("Case=Acc|Number=Plur"), word("Case=Acc|Number=Sing")}
+	spec := specOf(slices.Repeat(values, 2*wordsPerValue)...)
+	if spec.Extend([]*conllu.Sentence{{Words: values}}); spec.Features.Len() > 0 {
+		t.Errorf("two more words added the features %q", spec.Features.Items())
+	}
+}
