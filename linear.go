@@ -30,7 +30,7 @@ func configureBeam(s *spec, t *Training) {
 func planLinear(t *Training, r *recipe) {
 	planRollIn(t, r)
 	// Half the recipe's epochs are enough for the tagger and the tokenizer, which never get more than the parser.
-	r.plan.Epochs, r.graftRate, r.dropout = r.plan.Epochs/2, 0.5, 0.6*r.dropout
+	r.plan.Epochs, r.variation.Grafts, r.noise.Dropout = r.plan.Epochs/2, 0.5, 0.6*r.noise.Dropout
 	if t.GoldTags {
 		r.plan.Epochs = perceptronEpochs
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/trainer"
 )
@@ -21,7 +22,8 @@ type recipe struct {
 	encoder              embed.Dimensions
 	arcWidth, labelWidth int
 	plan                 trainer.Plan
-	dropout, graftRate   float64
+	noise                embed.Noise
+	variation            data.Variation
 	// tableLimit, if set, bounds the number of a linear parser's weights.
 	tableLimit int
 
@@ -42,14 +44,17 @@ const wideFrom = 100_000
 // minSteps is how many updates an epoch has at least, so that a treebank of a few sentences is learned too.
 const minSteps = 8
 
+const minTuningEpochs = 40
+
 func newRecipe(t *Training, words int) *recipe {
 	large := min(1, max(0, math.Log(float64(words)/smallTreebank)/math.Log(largeTreebank/smallTreebank)))
 	between := func(forSmall, forLarge float64) float64 { return forSmall + large*(forLarge-forSmall) }
 	r := &recipe{
 		encoder:  embed.Dimensions{Word: 128, Spelling: 128, Characters: 64, Hidden: 128, Layers: 3},
 		arcWidth: 128, labelWidth: 48,
-		plan:    trainer.Plan{Epochs: int(between(60, 30)), BatchWords: int(between(500, 1000)), Rate: 4e-3},
-		dropout: between(0.4, 0.25), graftRate: between(0.5, 0.3),
+		plan:      trainer.Plan{Epochs: int(between(90, 30)), BatchWords: int(between(300, 1000)), Rate: 4e-3},
+		noise:     embed.Noise{Dropout: between(0.3, 0.25), Spelling: between(0.22, 0)},
+		variation: data.Variation{Grafts: between(0.5, 0.3), Substitutes: between(0.5, 0)},
 
 		tokenizer:        embed.Dimensions{Word: 32, Spelling: 48, Features: 16, Hidden: 64, Layers: 2},
 		tokenizerPlan:    trainer.Plan{Epochs: int(between(30, 14)), BatchWords: int(between(500, 1500)), Rate: 6e-3},
@@ -61,16 +66,16 @@ func newRecipe(t *Training, words int) *recipe {
 	switch t.Preset {
 	case Fast:
 		r.encoder = embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 2}
-		r.arcWidth, r.labelWidth, r.dropout, r.tokenizer.Hidden = 64, 32, 0.7*r.dropout, 48
+		r.arcWidth, r.labelWidth, r.noise.Dropout, r.tokenizer.Hidden = 64, 32, 0.7*r.noise.Dropout, 48
 	case Accurate:
 		r.encoder.Spelling, r.encoder.Characters, r.encoder.Hidden = 192, 96, 256
-		r.arcWidth, r.labelWidth, r.dropout, r.graftRate = 256, 64, r.dropout+0.08, r.graftRate+0.15
-		r.plan.Epochs, r.plan.Rate = int(between(80, 36)), 3e-3
+		r.arcWidth, r.labelWidth, r.noise.Dropout, r.variation.Grafts = 256, 64, r.noise.Dropout+0.08, r.variation.Grafts+0.15
+		r.plan.Epochs, r.plan.Rate = int(between(125, 36)), 3e-3
 		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3
 	}
 	if len(t.Teachers) > 0 {
 		// A teacher's distributions regularize, and say most on sentences that it has not seen.
-		r.dropout, r.graftRate = 0.7*r.dropout, 0.7
+		r.noise.Dropout, r.variation.Grafts = 0.7*r.noise.Dropout, 0.7
 	}
 	if t.GoldTags {
 		r.encoder.Features = 64
@@ -81,8 +86,9 @@ func newRecipe(t *Training, words int) *recipe {
 		adjust(t, r)
 	}
 	if t.Init != nil && findKind(t.Parser).neural {
-		// A lower rate keeps more of what the model knew.
+		// A lower rate, and fewer passes over a handful of sentences, keep more of what the model knew.
 		share := between(0.125, 0.4)
+		r.plan.Epochs = min(r.plan.Epochs, max(minTuningEpochs, r.plan.Epochs*words/smallTreebank))
 		r.plan.Rate, r.tokenizerPlan.Rate = share*r.plan.Rate, share*r.tokenizerPlan.Rate
 	}
 	if t.revise != nil {

@@ -26,7 +26,7 @@ func shrink(r *recipe) {
 	r.tableLimit = 1 << 15
 	r.encoder = embed.Dimensions{Word: 8, Spelling: 8, Characters: 4, Hidden: 12, Layers: 2}
 	r.tokenizer = embed.Dimensions{Word: 4, Spelling: 8, Features: 4, Hidden: 8, Layers: 1}
-	r.arcWidth, r.labelWidth, r.dropout, r.tokenizerPlan.Rate = 8, 8, 0, 0.03
+	r.arcWidth, r.labelWidth, r.noise, r.tokenizerPlan.Rate = 8, 8, embed.Noise{}, 0.03
 }
 
 func tiny(t *testing.T, kind string) Training {

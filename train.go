@@ -177,7 +177,7 @@ func (s *trainingRun) learn(ctx context.Context) error {
 		s.Parser, float64(s.params.Count())/1e6, len(c.train), data.CountWords(c.train)))
 	tasks := s.model.parser.Tasks(parsing.Lesson{
 		Train: c.train, Dev: c.dev, Teachers: s.teacherModels(), ModelLabelled: c.raw,
-		GraftRate: r.graftRate, Plan: r.plan, Dropout: r.dropout, Threads: s.Threads, Note: s.OnNote,
+		Variation: r.variation, Plan: r.plan, Noise: r.noise, Threads: s.Threads, Note: s.OnNote,
 	})
 	if s.learnsTokenizer() {
 		tasks = append(tasks, s.model.tokenizer.Task(c.train, c.dev, r.tokenizerPlan, r.tokenizerDropout, s.Threads))

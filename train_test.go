@@ -161,8 +161,11 @@ func TestFineTuningAddsWordsAndLabelsAndKeepsTheRest(t *testing.T) {
 		if word := must(tuned.ParseWords(t.Context(), []string{"Zork", "sing"})).Words[0]; word.UPOS != "INTJ" || word.Deprel != "discourse" {
 			t.Errorf("got %+v", word)
 		}
-		if las := score(t, tuned, sampleTrain).LAS.F1(); las < 70 || !bytes.Equal(saved(t, start), before) {
-			t.Errorf("LAS %.1f on the earlier data, or the earlier model changed", las)
+		afresh := quick(kind)
+		afresh.Train, afresh.Epochs = []string{path}, minTuningEpochs
+		las, without := score(t, tuned, sampleTrain).LAS.F1(), score(t, must(Train(t.Context(), afresh)), sampleTrain).LAS.F1()
+		if las < without+5 || !bytes.Equal(saved(t, start), before) {
+			t.Errorf("LAS %.1f on the earlier data and %.1f without the earlier model, or that model changed", las, without)
 		}
 	})
 }

@@ -88,7 +88,7 @@ func createChenManning(s *spec, t *Training, r *recipe) {
 
 func planChenManning(t *Training, r *recipe) {
 	planRollIn(t, r)
-	r.plan.Rate, r.dropout = 3e-3, 0.6*r.dropout
+	r.plan.Rate, r.noise.Dropout = 3e-3, 0.6*r.noise.Dropout
 }
 
 func createLSTMTransition(s *spec, t *Training, r *recipe) {

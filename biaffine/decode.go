@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/stemma/stemma/data/conllu"
+	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/internal/kernel"
 	"github.com/stemma/stemma/internal/parsing"
 	"github.com/stemma/stemma/nn"
@@ -14,7 +15,7 @@ import (
 func (m *Model) NewAnnotator(mode nn.Mode) parsing.Annotator { return m.newAnnotator(mode) }
 
 func (m *Model) newAnnotator(mode nn.Mode) *annotator {
-	return &annotator{network: m.forward(nn.NewGraph(mode), 0)}
+	return &annotator{network: m.forward(nn.NewGraph(mode), embed.Noise{})}
 }
 
 type annotator struct {

@@ -88,11 +88,11 @@ type network struct {
 	headRows    []int32
 }
 
-func (m *Model) forward(g *nn.Graph, dropout float64) *network {
-	n := &network{Model: m, encoding: m.encoder.Encode(g, dropout)}
+func (m *Model) forward(g *nn.Graph, noise embed.Noise) *network {
+	n := &network{Model: m, encoding: m.encoder.Encode(g, noise)}
 	n.tagging = m.tags.Tag(g, n.encoding.Top())
 
-	roles := g.Dropout(g.LeakyReLU(g.Linear(m.roles, n.encoding.Top())), dropout, &n.encoding.Sentences)
+	roles := g.Dropout(g.LeakyReLU(g.Linear(m.roles, n.encoding.Top())), noise.Dropout, &n.encoding.Sentences)
 	arc, label := m.spec.ArcWidth, m.spec.LabelWidth
 	arcDependent, arcHead := g.Columns(roles, 0, arc), g.Columns(roles, arc, 2*arc)                                // rows × arc
 	labelDependent, labelHead := g.Columns(roles, 2*arc, 2*arc+label), g.Columns(roles, 2*arc+label, roles.Cols()) // rows × label

@@ -10,13 +10,13 @@ import (
 
 // Tasks returns one task, which trains the parser and its tag heads together. Teachers must be biaffine models.
 func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
-	examples := data.NewExamples(lesson.Train, lesson.ModelLabelled, lesson.GraftRate)
+	examples := data.NewExamples(lesson.Train, lesson.ModelLabelled, lesson.Variation)
 	var teachers []*Model
 	for _, teacher := range lesson.Teachers {
 		teachers = append(teachers, teacher.(*Model))
 	}
 	build := func(g *nn.Graph) trainer.Network {
-		l := &learner{network: m.forward(g, lesson.Dropout), examples: examples}
+		l := &learner{network: m.forward(g, lesson.Noise), examples: examples}
 		if teachers != nil {
 			l.faculty = newFaculty(m, teachers)
 		}

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/stemma/stemma/data/conllu"
+	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/internal/kernel"
 	"github.com/stemma/stemma/internal/parsing"
 	"github.com/stemma/stemma/nn"
@@ -38,7 +39,7 @@ type classifier struct {
 	// cube says that the activation is the cube, and not the leaky ReLU.
 	cube    bool
 	output  nn.Linear
-	newFeed func(g *nn.Graph, dropout float64) feed
+	newFeed func(g *nn.Graph, noise embed.Noise) feed
 }
 
 // maxWidth bounds the hidden layer, and with it the size of a table's row.
@@ -121,7 +122,7 @@ func (s *softmax) over(moves transition.MoveSet, scores []float32) float32 {
 
 // NewAnnotator returns a parser for one goroutine.
 func (c *classifier) NewAnnotator(mode nn.Mode) parsing.Annotator {
-	f := c.newFeed(nn.NewGraph(mode), 0)
+	f := c.newFeed(nn.NewGraph(mode), embed.Noise{})
 	if c.cube {
 		mode = nn.Float32 // cubes span too wide a range for an 8-bit output layer
 	}

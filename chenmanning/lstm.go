@@ -77,8 +77,8 @@ type states struct {
 	projected []*nn.Value
 }
 
-func (m *lstmModel) newStates(g *nn.Graph, dropout float64) feed {
-	encoding := m.encoder.Encode(g, dropout)
+func (m *lstmModel) newStates(g *nn.Graph, noise embed.Noise) feed {
+	encoding := m.encoder.Encode(g, noise)
 	return &states{encoding, m.tags.Tag(g, encoding.Top()), []*nn.Value{g.Linear(m.slots, encoding.Top())}}
 }
 

@@ -53,10 +53,10 @@ type positions struct {
 // samplerDropout is the dropout under which the tagger makes the training tags, as a multiple of the parser's.
 const samplerDropout = 1.8
 
-func (m *model) newPositions(g *nn.Graph, dropout float64) feed {
+func (m *model) newPositions(g *nn.Graph, noise embed.Noise) feed {
 	p := &positions{model: m, tagReader: embed.NewTagReader(&m.spec.Tags)}
 	if m.tagger != nil && g.Training() {
-		p.sampler = m.tagger.NewSampler(samplerDropout * dropout)
+		p.sampler = m.tagger.NewSampler(samplerDropout * noise.Dropout)
 	} else if m.tagger != nil {
 		p.predictor = m.tagger.NewTagger(g.Mode())
 	}
@@ -65,9 +65,9 @@ func (m *model) newPositions(g *nn.Graph, dropout float64) feed {
 	project := func(e embedding, items *nn.Value, rate float64) *nn.Value { // items × slots·hidden
 		return g.Linear(e.slots, g.Dropout(items, rate, nil))
 	}
-	p.wordTable = newTable[wordItem](g, cachedWords, project(m.words, words, dropout), &p.wordBags, &p.vectorBags)
-	p.tagTable = newTable[tagItem](g, cachedTags, project(m.tags, tags, dropout/2), &p.tagBags)
-	p.labelTable = newTable[int32](g, len(m.transitions.Classes), project(m.labels, labels, dropout/2), &p.labelBags)
+	p.wordTable = newTable[wordItem](g, cachedWords, project(m.words, words, noise.Dropout), &p.wordBags, &p.vectorBags)
+	p.tagTable = newTable[tagItem](g, cachedTags, project(m.tags, tags, noise.Dropout/2), &p.tagBags)
+	p.labelTable = newTable[int32](g, len(m.transitions.Classes), project(m.labels, labels, noise.Dropout/2), &p.labelBags)
 	p.values = []*nn.Value{p.wordTable.value, p.tagTable.value, p.labelTable.value}
 	return p
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/stemma/stemma/data"
+	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/internal/parsing"
 	"github.com/stemma/stemma/nn"
 	"github.com/stemma/stemma/trainer"
@@ -17,7 +18,7 @@ func (c *classifier) task(lesson parsing.Lesson, spec parsing.Spec, model parsin
 		if err != nil {
 			return nil, err
 		}
-		return trainer.Neural(func(g *nn.Graph) trainer.Network { return c.network(g, course, lesson.Dropout) })(ctx, workers)
+		return trainer.Neural(func(g *nn.Graph) trainer.Network { return c.network(g, course, lesson.Noise) })(ctx, workers)
 	}
 	return trainer.Task{
 		Name: parsing.ParserTask, Plan: lesson.Plan, Sizes: data.Sizes(lesson.Train),
@@ -39,10 +40,10 @@ type learner struct {
 
 type choice struct{ legal, cheapest transition.MoveSet }
 
-func (c *classifier) network(g *nn.Graph, course *parsing.Course, dropout float64) trainer.Network {
-	f := c.newFeed(g, dropout)
+func (c *classifier) network(g *nn.Graph, course *parsing.Course, noise embed.Noise) trainer.Network {
+	f := c.newFeed(g, noise)
 	l := &learner{scorer: c.newScorer(f, nn.Float32), walker: c.system.NewWalker(), bags: make([]nn.Bags, len(f.tables()))}
-	scores := c.forward(g, g.SumBlocks(c.width, f.tables(), l.bags, l.rollIn), dropout)
+	scores := c.forward(g, g.SumBlocks(c.width, f.tables(), l.bags, l.rollIn), noise.Dropout)
 	return trainer.Network{Losses: append(f.losses(), g.Loss(scores, 1, l.loss)), Load: func(shard trainer.Shard) {
 		course.Draw(&l.batch, shard)
 		f.study(l.batch.Sentences, shard.Random)

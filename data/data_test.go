@@ -110,3 +110,36 @@ func TestGraftsSwapLikeForLikeAndStayTrees(t *testing.T) {
 		t.Errorf("only %d grafts changed anything", changed)
 	}
 }
+
+func TestSubstitutesKeepTheTreeAndTheTags(t *testing.T) {
+	sentences, err := ReadTreebank(t.Context(), "sample/train.conllu", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	type entry struct{ form, lemma, upos, feats string }
+	entryOf := func(w conllu.Word) entry { return entry{w.Form, w.Lemma, w.UPOS, w.Feats} }
+	lexicon, originals := map[entry]bool{}, Clone(sentences)
+	for _, sentence := range sentences {
+		for _, word := range sentence.Words {
+			lexicon[entryOf(word)] = true
+		}
+	}
+	substituter, random, changed := NewSubstituter(sentences), rand.New(rand.NewPCG(1, 2)), 0
+	for s, sentence := range sentences {
+		for i, word := range substituter.Substitute(sentence, 1, random).Words {
+			was := originals[s].Words[i]
+			if word.Form != was.Form {
+				changed++
+			}
+			if !lexicon[entryOf(word)] || word.Head != was.Head || word.Deprel != was.Deprel || word.UPOS != was.UPOS || word.UPOS == "DET" && word != was {
+				t.Errorf("%v became %v", was, word)
+			}
+		}
+		if !slices.Equal(sentence.Words, originals[s].Words) {
+			t.Errorf("sentence %d of the treebank was changed", s)
+		}
+	}
+	if changed < len(sentences) {
+		t.Errorf("only %d words were replaced", changed)
+	}
+}

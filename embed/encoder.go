@@ -46,7 +46,7 @@ type Encoding struct {
 
 	top      *nn.Value
 	graph    *nn.Graph
-	random   *rand.Rand
+	veil     veil
 	words    *wordVectors
 	features nn.Bags
 	tags     *TagReader
@@ -55,10 +55,10 @@ type Encoding struct {
 	wordsByTime []int32
 }
 
-// Encode adds the encoder to a graph. The dropout rate matters only in training.
-func (e *Encoder) Encode(g *nn.Graph, dropout float64) *Encoding {
+// Encode adds the encoder to a graph. The noise matters only in training.
+func (e *Encoder) Encode(g *nn.Graph, noise Noise) *Encoding {
 	d := e.lexical.spec.Dimensions
-	c := &Encoding{graph: g, words: newWordVectors(g, &e.lexical)}
+	c := &Encoding{graph: g, veil: veil{spelling: noise.Spelling}, words: newWordVectors(g, &e.lexical)}
 	x := g.Gather(c.words.all, &c.wordsByTime) // rows × (word + spelling)
 	if g.Training() {
 		// Each half is dropped whole now and then, so that either can stand in for the other.
@@ -69,13 +69,13 @@ func (e *Encoder) Encode(g *nn.Graph, dropout float64) *Encoding {
 		x = g.Concat(x, g.Gather(g.Lookup(e.features, &c.features), &c.layout.ByTime))
 		c.tags = NewTagReader(&e.lexical.spec.Features)
 	}
-	dropped := g.Dropout(x, dropout, &c.layout.Ranks)
+	dropped := g.Dropout(x, noise.Dropout, &c.layout.Ranks)
 	for i, layer := range e.layers {
 		states := g.BiLSTM(layer, dropped, &c.layout) // rows × 2·hidden
 		if i > 0 {
 			states = g.Add(states, x)
 		}
-		x, dropped = states, g.Dropout(states, dropout, &c.layout.Ranks)
+		x, dropped = states, g.Dropout(states, noise.Dropout, &c.layout.Ranks)
 	}
 	c.top = g.Gather(dropped, &c.layout.InOrder)
 	return c
@@ -85,7 +85,7 @@ func (e *Encoder) Encode(g *nn.Graph, dropout float64) *Encoding {
 func (c *Encoding) Top() *nn.Value { return c.top }
 
 // Load makes the sentences the graph's batch. An encoder with features reads the words' tags as those.
-// random, which is nil outside training, decides which words to treat as unknown.
+// random, which is nil outside training, decides what of the words to hide.
 func (c *Encoding) Load(sentences []*conllu.Sentence, random *rand.Rand) {
 	c.Begin(random)
 	for _, sentence := range sentences {
@@ -106,7 +106,7 @@ func (c *Encoding) Begin(random *rand.Rand) {
 	c.graph.Reset()
 	c.words.reset()
 	c.features.Reset()
-	c.random, c.Starts, c.Sentences = random, c.Starts[:0], c.Sentences[:0]
+	c.veil.random, c.Starts, c.Sentences = random, c.Starts[:0], c.Sentences[:0]
 }
 
 // AddSentence starts a sentence by adding its root.
@@ -118,7 +118,7 @@ func (c *Encoding) AddSentence() {
 // AddWord adds a word, with the numbers of its features in the spec's Features.
 func (c *Encoding) AddWord(form string, features ...int32) {
 	c.Sentences = append(c.Sentences, int32(len(c.Starts)-1))
-	c.words.add(form, c.random)
+	c.words.add(form, c.veil)
 	c.features.Close(features...)
 }
 

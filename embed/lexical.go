@@ -83,7 +83,7 @@ func (b *formBatch) reset() {
 func (b *formBatch) len() int { return b.wordBags.Len() }
 
 // add appends a form, where the empty one is the root. A hidden form is read as if its word were unknown.
-func (b *formBatch) add(form string, hidden bool) {
+func (b *formBatch) add(form string, hidden bool, v veil) {
 	form = canonical(form)
 	key := Key(form)
 	switch {
@@ -94,7 +94,11 @@ func (b *formBatch) add(form string, hidden bool) {
 	default:
 		b.wordBags.Close(tableRow(b.spec.Words.ID(key)))
 	}
-	b.buffer = eachAffix(b.buffer, form, key, func(affix []byte) { b.affixBags.Add(b.spec.Affixes.BytesID(affix)) })
+	b.buffer = eachAffix(b.buffer, form, key, func(affix []byte) {
+		if !v.hidesAffix(affix, hidden) {
+			b.affixBags.Add(b.spec.Affixes.BytesID(affix))
+		}
+	})
 	b.affixBags.Close()
 	if b.pretrained != nil {
 		b.pretrainedBags.Close(b.pretrained.spec.find(form))
@@ -103,7 +107,13 @@ func (b *formBatch) add(form string, hidden bool) {
 		if form == "" {
 			b.characterBags.Close(boundaryRow)
 		}
-		eachCharacter(form, func(character []byte) { b.characterBags.Close(tableRow(b.spec.Characters.BytesID(character))) })
+		eachCharacter(form, func(character []byte) {
+			if v.hidesCharacter() {
+				b.characterBags.Close(unknownRow)
+			} else {
+				b.characterBags.Close(tableRow(b.spec.Characters.BytesID(character)))
+			}
+		})
 		b.starts = append(b.starts, int32(b.characterBags.Len()))
 	}
 }

@@ -1,10 +1,8 @@
 package embed
 
 import (
-	"math/rand/v2"
 	"strings"
 
-	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/internal/kernel"
 	"github.com/stemma/stemma/nn"
 )
@@ -46,18 +44,12 @@ func (w *wordVectors) reset() {
 	w.rows = w.rows[:0]
 }
 
-// add appends a word. Given a source of randomness, it hides some words, rare ones most, so that the model learns to meet unknown ones.
-func (w *wordVectors) add(form string, random *rand.Rand) {
+// add appends a word.
+func (w *wordVectors) add(form string, v veil) {
 	if len(form) > maxFormBytes {
 		form = canonical(form)
 	}
-	rows, hide := w.known, false
-	if random != nil && form != "" {
-		if id := w.forms.spec.Words.ID(Key(form)); id != data.Unknown {
-			const base = 0.1
-			hide = random.Float64() < base+(1-base)/float64(1+w.forms.spec.count(id))
-		}
-	}
+	rows, hide := w.known, v.hidesWord(w.forms.spec, form)
 	if hide {
 		rows = w.hidden
 	}
@@ -65,7 +57,7 @@ func (w *wordVectors) add(form string, random *rand.Rand) {
 	if !ok {
 		row = int32(w.cache.Rows + w.forms.len())
 		rows[strings.Clone(form)] = row
-		w.forms.add(form, hide)
+		w.forms.add(form, hide, v)
 	}
 	w.rows = append(w.rows, row)
 }

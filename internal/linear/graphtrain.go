@@ -20,7 +20,7 @@ const (
 
 // Tasks returns the steps that train the model.
 func (m *graphModel) Tasks(lesson parsing.Lesson) []trainer.Task {
-	examples := sync.OnceValue(func() *data.Examples { return data.NewExamples(lesson.Train, nil, lesson.GraftRate) })
+	examples := sync.OnceValue(func() *data.Examples { return data.NewExamples(lesson.Train, nil, lesson.Variation) })
 	return m.tasks(lesson, m.spec, m, func(p *pupil) (learnFunc, error) {
 		l := &graphLearner{pupil: p, examples: examples(), labels: &m.spec.Labels, arcs: m.newScorer(p.weights), labeller: m.newTreeLabeller(p.weights)}
 		return l.learn, nil

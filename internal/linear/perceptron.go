@@ -97,7 +97,7 @@ func (b *base) tasks(lesson parsing.Lesson, spec parsing.Spec, model parsing.Mod
 	start := func(_ context.Context, workers int) (trainer.Learner, error) {
 		p := newPerceptron(mean)
 		for range workers {
-			worker := &pupil{weights: floatTable(p.raw), reader: b.readerToTrain(lesson.Dropout)}
+			worker := &pupil{weights: floatTable(p.raw), reader: b.readerToTrain(lesson.Noise.Dropout)}
 			learn, err := enrol(worker)
 			if err != nil {
 				return nil, err

@@ -23,7 +23,7 @@ type Course struct {
 func (t *Transitions) NewCourse(system transition.System, lesson Lesson) (*Course, error) {
 	c := &Course{
 		spec: t, system: system, numbers: t.classNumbers(), lesson: lesson,
-		examples: data.NewExamples(lesson.Train, nil, lesson.GraftRate), golds: make([]*transition.Gold, len(lesson.Train)),
+		examples: data.NewExamples(lesson.Train, nil, lesson.Variation), golds: make([]*transition.Gold, len(lesson.Train)),
 	}
 	for i, sentence := range lesson.Train {
 		if !hasArcs(sentence) {
@@ -58,7 +58,7 @@ type Exercises struct {
 	Policy    transition.Policy
 }
 
-// Draw sets e to a shard's sentences, some of them grafted. A plan that never explores stands for the static oracle.
+// Draw sets e to a shard's sentences, varied as the lesson says. A plan that never explores stands for the static oracle.
 func (c *Course) Draw(e *Exercises, shard trainer.Shard) {
 	e.Sentences, e.Golds = e.Sentences[:0], e.Golds[:0]
 	e.Policy = transition.Policy{Dynamic: c.lesson.Plan.Explore > 0, Explore: shard.Explore, Random: shard.Random}
@@ -69,8 +69,8 @@ func (c *Course) Draw(e *Exercises, shard trainer.Shard) {
 		}
 		var drawn [1]*conllu.Sentence
 		if c.examples.Draw(drawn[:0], shard.Examples[at:at+1], shard.Random); drawn[0] != sentence {
-			if grafted, err := c.gold(drawn[0]); err == nil {
-				sentence, gold = drawn[0], grafted
+			if varied, err := c.gold(drawn[0]); err == nil {
+				sentence, gold = drawn[0], varied
 			}
 		}
 		e.Sentences, e.Golds = append(e.Sentences, sentence), append(e.Golds, gold)

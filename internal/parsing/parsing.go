@@ -3,6 +3,7 @@ package parsing
 
 import (
 	"github.com/stemma/stemma/checkpoints"
+	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/embed"
 	"github.com/stemma/stemma/nn"
@@ -47,11 +48,10 @@ type Lesson struct {
 	// Teachers have labelled the sentences in ModelLabelled. Only a biaffine parser is given either.
 	Teachers      []Model
 	ModelLabelled []*conllu.Sentence
-	// GraftRate is the share of sentences that have a subtree swapped in each epoch.
-	GraftRate float64
-	Plan      trainer.Plan
-	Dropout   float64
-	Threads   int
+	Variation     data.Variation
+	Plan          trainer.Plan
+	Noise         embed.Noise
+	Threads       int
 	// Note tells the user something.
 	Note func(text string)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/nn"
 	"github.com/stemma/stemma/trainer"
@@ -102,7 +103,7 @@ func TestAGraftedSentenceGetsItsOwnTree(t *testing.T) {
 	spec, sentences := Transitions{System: "arc-eager"}, []*conllu.Sentence{annotated("det nsubj root", 2, 3, 0), annotated("nsubj root", 2, 0)}
 	sentences[0].Words[1].UPOS, sentences[1].Words[0].UPOS = "NOUN", "NOUN"
 	_, _ = spec.Extend(sentences, true)
-	got, grafted := draw(t, &spec, Lesson{Train: sentences, GraftRate: 1}, make([]int, 40)...), false
+	got, grafted := draw(t, &spec, Lesson{Train: sentences, Variation: data.Variation{Grafts: 1}}, make([]int, 40)...), false
 	for i, sentence := range got.Sentences {
 		if grafted = grafted || len(sentence.Words) != 3; got.Golds[i].Words() != len(sentence.Words) {
 			t.Fatalf("a tree of %d words for %v", got.Golds[i].Words(), sentence.Words)

@@ -43,7 +43,7 @@ type Tagger struct {
 }
 
 func (m *Standalone) forward(g *nn.Graph, dropout float64) *Tagger {
-	encoding := m.encoder.Encode(g, dropout)
+	encoding := m.encoder.Encode(g, embed.Noise{Dropout: dropout})
 	return &Tagger{encoding, m.heads.Tag(g, encoding.Top())}
 }
 

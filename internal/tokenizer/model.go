@@ -142,7 +142,7 @@ type network struct {
 }
 
 func (m *Model) forward(g *nn.Graph, dropout float64) *network {
-	encoding := m.encoder.Encode(g, dropout)
+	encoding := m.encoder.Encode(g, embed.Noise{Dropout: dropout})
 	return &network{encoding: encoding, boundaries: g.Linear(m.boundary, encoding.Top()), expansions: g.Linear(m.expansion, encoding.Top())}
 }
 
