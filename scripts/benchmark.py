@@ -112,7 +112,7 @@ def time_training(bench: Bench, treebanks: Path) -> None:
     output = bench.go_benchmark(".", "TrainEpoch", treebanks, "1x")
     speed_row("Training on two cores, beside one", metric(output, "threads=2", "words/s"), metric(output, "threads=1", "words/s"))
     print(f"\nTraining on one core: {metric(output, 'threads=1', 'GFLOP/s'):.0f} useful GFLOP/s. The kernels alone:\n")
-    print(bench.go_benchmark("./internal/kernel", "Mul/avx|neon/^500x256x1024$|^96x256x512$", treebanks, "100ms"))
+    print(bench.go_benchmark("./internal/kernel", "^BenchmarkMul(Int8)?$/(avx|neon)/^(500x256x1024|96x256x512)$", treebanks, "100ms"))
 
 
 def main() -> None:

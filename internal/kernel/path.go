@@ -25,9 +25,6 @@ const (
 
 var active, errSetting = choose(os.Getenv("STEMMA_KERNEL"), supported())
 
-// Path names the kernels in use: "avx512", "avx2", "neon" or "go".
-func Path() string { return active.name() }
-
 // Err reports a value of STEMMA_KERNEL that is unknown or that this CPU cannot run.
 // The kernels then run as if it were not set.
 func Err() error { return errSetting }
