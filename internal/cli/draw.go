@@ -8,7 +8,6 @@ import (
 
 	"github.com/stemma/stemma"
 	"github.com/stemma/stemma/internal/draw"
-	"github.com/stemma/stemma/transition"
 )
 
 type drawCommand struct{ output, system string }
@@ -26,7 +25,7 @@ func newDraw() *cobra.Command {
 	}
 	addChoice(cmd, &c.output, "output", "the kind of drawing", treeOutput, svgOutput, traceOutput)
 	addChoice(cmd, &c.system, "system", "whose moves a trace shows (default: arc-standard, and swap for a non-projective tree)",
-		transition.ArcStandard.String(), transition.ArcEager.String(), transition.ArcHybrid.String(), transition.ArcSwap.String())
+		stemma.Systems()...)
 	return cmd
 }
 

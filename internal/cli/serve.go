@@ -92,6 +92,9 @@ func (c *serveCommand) check() error {
 	if c.config.Timeout <= 0 {
 		return &stemma.UsageError{Setting: "timeout", Problem: "must be more than 0"}
 	}
+	if c.threads > stemma.MaxThreads {
+		return &stemma.UsageError{Setting: "threads", Problem: fmt.Sprintf("must be at most %d", stemma.MaxThreads)}
+	}
 	if c.bodyMiB > maxBodyMiB {
 		return &stemma.UsageError{Setting: "max-body", Problem: fmt.Sprintf("is in MiB, and must be at most %d", maxBodyMiB)}
 	}

@@ -62,7 +62,7 @@ func TestServeRefusesWrongSettings(t *testing.T) {
 		t.Errorf("it listens on %s by default", address)
 	}
 	for _, args := range []string{
-		"--addr 8001", "--timeout 0s", "--max-body 0", "--max-body 16000000", "--max-requests 0",
+		"--addr 8001", "--timeout 0s", "--max-body 0", "--max-body 16000000", "--max-requests 0", "--threads 2000",
 		"--allow-origin example.org", "--allow-origin https://example.org/", "--allow-host a:80", "--model english --model english",
 	} {
 		words := strings.Fields(args)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -50,12 +51,12 @@ func (f *trainFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.Train, "train", nil, "a CoNLL-U `file` to train on; give it again for more")
 	flags.StringVar(&f.Dev, "dev", "", "the CoNLL-U `file` that picks the best epoch, or \"none\" (default: a held-out tenth)")
 	flags.BoolVar(&f.Force, "force", false, "replace an existing model or an unfinished run")
-	addChoice(cmd, &f.Preset, "preset", "speed against accuracy", stemma.Fast, stemma.Default, stemma.Accurate)
+	addChoice(cmd, &f.Preset, "preset", "a neural parser's speed against its accuracy", stemma.Fast, stemma.Default, stemma.Accurate)
 	flags.StringVar(&f.Vectors, "vectors", "", "a word2vec, fastText or GloVe text `file`")
-	flags.IntVar(&f.MaxVectors, "max-vectors", 0, "keep this many rows of it, and the training words (default 100000)")
+	flags.IntVar(&f.MaxVectors, "max-vectors", 0, "keep this many rows of --vectors, and those of the training words (default 100000)")
 	flags.BoolVar(&f.GoldTags, "gold-tags", false, "train a parser alone, which reads the tags of its input")
-	addChoice(cmd, &f.System, "system", "the moves of a transition-based parser (default: by the parser)", stemma.Systems()...)
-	addChoice(cmd, &f.Oracle, "oracle", "whether it also learns from its own mistakes (default dynamic)", stemma.Dynamic, stemma.Static)
+	addChoice(cmd, &f.System, "system", "the moves of a transition-based parser (default arc-standard)", stemma.Systems()...)
+	addChoice(cmd, &f.Oracle, "oracle", "whether a transition-based parser also learns from its own mistakes (default dynamic)", stemma.Dynamic, stemma.Static)
 	flags.BoolVar(&f.PseudoProjective, "pseudo-projective", false, "record lifted arcs in the labels, and undo the lifts after parsing")
 	flags.IntVar(&f.Beam, "beam", 0, "learn from whole move sequences in a beam of this `width` (not for the neural parsers)")
 	flags.IntVar(&f.Epochs, "epochs", 0, "passes over the data (default: by its size)")
@@ -80,7 +81,10 @@ func (f *trainFlags) train(ctx context.Context, cmd *cobra.Command) (parser *ste
 		}
 		t.Teachers = append(t.Teachers, teacher)
 	}
-	report := &trainReport{out: stderr}
+	report := &trainReport{out: stderr, parser: cmp.Or(t.Parser, stemma.Biaffine)}
+	if t.Init != nil {
+		report.parser = t.Init.Info().Parser
+	}
 	if f.log != "" {
 		if report.log, err = f.openLog(); err != nil {
 			return nil, err

@@ -23,6 +23,8 @@ type trainReport struct {
 	out   io.Writer
 	log   *os.File
 	meter *meter
+	// parser tells apart the runs that share a log, as those of compare do.
+	parser string
 }
 
 func (r *trainReport) note(text string) {
@@ -65,7 +67,7 @@ func (r *trainReport) epoch(e stemma.Epoch) error {
 		}
 		return nil
 	}
-	return r.appendToLog(logEntry{e.Number, e.Loss, e.WordsPerSecond, score("UAS"), score("LAS"), score("UPOS")})
+	return r.appendToLog(logEntry{e.Number, e.Loss, e.WordsPerSecond, score("UAS"), score("LAS"), score("UPOS"), r.parser})
 }
 
 type logEntry struct {
@@ -75,6 +77,7 @@ type logEntry struct {
 	UAS            *float64 `json:"dev_uas"`
 	LAS            *float64 `json:"dev_las"`
 	UPOS           *float64 `json:"dev_upos"`
+	Parser         string   `json:"parser"`
 }
 
 func (r *trainReport) appendToLog(entry logEntry) (err error) {
