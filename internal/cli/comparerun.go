@@ -9,14 +9,12 @@ import (
 	"io"
 	"math"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stemma/stemma"
 	"github.com/stemma/stemma/checkpoints"
-	builtin "github.com/stemma/stemma/checkpoints/english"
 	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/internal/report"
@@ -36,7 +34,7 @@ const magicBytes = 64
 
 // readSystem runs a model on the test set, or reads a file of parses. The content tells which it is.
 func readSystem(ctx context.Context, cmd *cobra.Command, path string, gold []*stemma.Sentence) (report.System, error) {
-	file, name, err := openSystem(cmd, path)
+	file, name, err := openFileOrBuiltIn(cmd, path)
 	if err != nil {
 		return report.System{}, err
 	}
@@ -62,13 +60,6 @@ func readSystem(ctx context.Context, cmd *cobra.Command, path string, gold []*st
 		Sentences: sentences,
 		Model:     &report.Model{Parser: info.Parser, GoldTags: info.GoldTags, Bytes: size.Load(), WordsPerSecond: speed},
 	}, err
-}
-
-func openSystem(cmd *cobra.Command, path string) (io.ReadCloser, string, error) {
-	if path == english && isBuiltIn(path) {
-		return io.NopCloser(strings.NewReader(builtin.Model)), english, nil
-	}
-	return openFileOrStdin(cmd, path)
 }
 
 func readParses(ctx context.Context, reader *conllu.Reader, name string) ([]*stemma.Sentence, error) {

@@ -57,7 +57,7 @@ func (c *compareCommand) planTraining(cmd *cobra.Command) ([]entrant, error) {
 		t.Resume = unfinished && (t.Resume || !t.Force)
 		t.Force = t.Force && !t.Resume
 		if !unfinished && exists(e.path) {
-			if err := m.checkFinished(); err == nil {
+			if err := m.checkFinished(cmd); err == nil {
 				say(cmd.ErrOrStderr(), "keeping %s, which was trained on the same data with the same settings", e.path)
 				e.pending = nil
 			} else if !t.Force {
@@ -128,9 +128,9 @@ func digest(path string) ([]byte, error) {
 }
 
 // checkFinished says why the model in the folder is not the one asked for, if it is not.
-func (m *pendingModel) checkFinished() error {
+func (m *pendingModel) checkFinished(cmd *cobra.Command) error {
 	path := m.flags.Out
-	info, err := readHeader(path)
+	info, err := readHeader(cmd, path)
 	if err != nil {
 		return err
 	}

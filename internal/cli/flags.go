@@ -34,6 +34,7 @@ func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ..
 }
 
 // checkFlagValues refuses a count below 1 and an empty name. The library would take either for "use the default".
+// It also refuses "-", which would be taken for a file of that name.
 func checkFlagValues(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
@@ -41,7 +42,16 @@ func checkFlagValues(cmd *cobra.Command) (err error) {
 			err = fmt.Errorf("--%s must be 1 or more", flag.Name)
 		case value == "" || value == "[]" && flag.Value.Type() != "string":
 			err = fmt.Errorf("--%s is empty", flag.Name)
+		case isDash(flag.Value):
+			err = fmt.Errorf("--%s does not take -: name a file, which can be /dev/stdin or /dev/stdout", flag.Name)
 		}
 	})
 	return err
+}
+
+func isDash(value pflag.Value) bool {
+	if list, ok := value.(pflag.SliceValue); ok {
+		return slices.Contains(list.GetSlice(), stdinName)
+	}
+	return value.String() == stdinName
 }

@@ -45,6 +45,7 @@ func newInfer() *cobra.Command {
 		Example: `  echo "I prefer the morning flight through Denver." | stemma infer --output tree
   stemma infer --model ewt.model test.conllu > parsed.conllu
   stemma infer corpus.txt.gz --confidence --offsets -o parsed.conllu.gz`,
+		Args: stdinOnce,
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
@@ -58,7 +59,7 @@ func newInfer() *cobra.Command {
 	addChoice(cmd, &c.options.Precision, "precision", "of the matrix products (default int8)", stemma.Int8, stemma.Float32)
 	flags.BoolVar(&c.options.Confidence, "confidence", false, "write HeadProb and LabelProb to MISC")
 	flags.BoolVar(&c.options.Offsets, "offsets", false, "write each token's place in raw text to MISC, as TokenRange")
-	flags.StringSliceVar(&c.keep, "keep", nil, "preserve the given `tags,arcs` and predict the rest")
+	flags.StringSliceVar(&c.keep, "keep", nil, "preserve the input's tags, its arcs or both (`tags,arcs`), and predict the rest")
 	flags.BoolVar(&c.skipInvalid, "skip-invalid", false, "copy bad sentences through unchanged instead of stopping")
 	return cmd
 }
@@ -73,7 +74,7 @@ func (c *inferCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	size, err := c.checkFiles(parser, paths)
+	size, err := c.checkFiles(parser, paths, cmd.OutOrStdout())
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (c *inferCommand) open() (*stemma.Parser, error) {
 }
 
 // checkFiles finds, before any work, the faults that need no reading. It returns the inputs' total size, or -1.
-func (c *inferCommand) checkFiles(parser *stemma.Parser, paths []string) (size int64, err error) {
+func (c *inferCommand) checkFiles(parser *stemma.Parser, paths []string, stdout io.Writer) (size int64, err error) {
 	for _, path := range paths {
 		if format := cmp.Or(c.input, stemma.FormatOf(path)); format != "" {
 			if err := parser.Accepts(format); err != nil {
@@ -137,14 +138,29 @@ func (c *inferCommand) checkFiles(parser *stemma.Parser, paths []string) (size i
 			size = -1
 		}
 	}
-	if c.out == "" {
-		return size, nil
-	}
 	inputs := append([]string{c.model}, paths...)
 	if slices.Contains(paths, stdinName) {
 		inputs = append(inputs, os.Stdin.Name()) // the shell may have opened the output as standard input
 	}
+	if c.out == "" {
+		return size, checkRedirection(stdout, inputs)
+	}
 	return size, files.CheckOutput(c.out, inputs...)
+}
+
+// checkRedirection refuses a standard output that is one of the inputs, as in a second run of
+// "stemma infer *.conllu > all.conllu", which would go on to parse its own output.
+func checkRedirection(stdout io.Writer, inputs []string) error {
+	file, ok := stdout.(*os.File)
+	if !ok {
+		return nil
+	}
+	if output, err := file.Stat(); err == nil {
+		if input := files.FindSame(output, inputs); input != "" {
+			return fmt.Errorf("%s: the input is also standard output", input)
+		}
+	}
+	return nil
 }
 
 func (c *inferCommand) parseAll(ctx context.Context, parser *stemma.Parser, paths []string, w io.Writer) error {

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	builtin "github.com/stemma/stemma/checkpoints/english"
 )
 
 const samplePath = "../../data/sample/train.conllu"
@@ -52,6 +54,9 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 		"infer --offsets --output svg":     "--offsets does not show",
 		"infer --confidence --output tree": "--confidence does not show",
 		"infer --model=":                   "--model is empty",
+		"infer -o -":                       "--out does not take -",
+		train + " --train -":               "--train does not take -",
+		"infer - -":                        "only one of the files",
 		"info":                             "accepts 1 arg",
 	} {
 		fail(t, exitUsage, pattern, "Go.", strings.Fields(line)...)
@@ -63,7 +68,7 @@ func TestTrainLogsItsEpochsAndInfoDescribesTheModel(t *testing.T) {
 	if out := succeed(t, "", "train", "--train", samplePath, "--dev", samplePath, "--out", model, "--log", log, "--preset", "fast", "--epochs", "2"); out != "" {
 		t.Errorf("train wrote %q to standard output", out)
 	}
-	epoch := `\{"epoch":\d,"loss":[\d.]+,"words_per_second":[\d.]+,"dev_uas":[\d.]+,"dev_las":[\d.]+.*\}\n`
+	epoch := `\{"epoch":\d,"loss":[\d.]+,"words_per_second":[\d.]+,"dev_uas":[\d.]+,"dev_las":[\d.]+.*"parser":"biaffine"\}\n`
 	if !regexp.MustCompile("^(" + epoch + "){2}$").MatchString(contentOf(t, log)) {
 		t.Errorf("the log is %s", contentOf(t, log))
 	}
@@ -73,6 +78,10 @@ func TestTrainLogsItsEpochsAndInfoDescribesTheModel(t *testing.T) {
 			t.Errorf("info lacks %q:\n%s", want, info)
 		}
 	}
+	if piped := succeed(t, builtin.Model, "info", "-"); piped != succeed(t, "", "info", english) {
+		t.Errorf("from standard input, info prints\n%s", piped)
+	}
+	fail(t, exitFailure, "no such file|cannot find", "", "info", "")
 	treesOf(t, succeed(t, "The cat sleeps.", "infer", "--model", model))
 	fail(t, exitFailure, "not a Stemma model", "", "infer", "--model", samplePath)
 }
@@ -92,6 +101,23 @@ func TestAnOutputFileIsWholeOrUntouched(t *testing.T) {
 	fail(t, exitFailure, "input", "", "infer", in, "-o", in)
 	if left, _ := os.ReadDir(folder); contentOf(t, out) != before || contentOf(t, in) != "Birds sing." || len(left) != 2 {
 		t.Errorf("a file changed, or one is left over among %v", left)
+	}
+}
+
+func TestInferDoesNotReadItsOwnOutput(t *testing.T) {
+	in, out := fileWith(t, "a.txt", "Birds sing."), filepath.Join(t.TempDir(), "all.txt")
+	stdout, err := os.Create(out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stdout.Close()
+	var stderr strings.Builder
+	if code := Run([]string{"infer", in, out}, nil, stdout, &stderr); code != exitFailure || contentOf(t, out) != "" {
+		t.Errorf("exit %d, after writing %q", code, contentOf(t, out))
+	}
+	wantParts(t, stderr.String(), "all.txt: the input is also standard output")
+	if code := Run([]string{"infer", in}, nil, stdout, &stderr); code != 0 {
+		t.Errorf("exit %d: %s", code, &stderr)
 	}
 }
 

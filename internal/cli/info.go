@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/stemma/stemma/checkpoints"
-	builtin "github.com/stemma/stemma/checkpoints/english"
-	"github.com/stemma/stemma/internal/files"
 	"github.com/stemma/stemma/internal/textio"
 )
 
@@ -23,7 +20,7 @@ func newInfo() *cobra.Command {
 		Example: "  stemma info ewt.model\n  stemma info english",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			header, err := readHeader(args[0])
+			header, err := readHeader(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -38,19 +35,15 @@ func newInfo() *cobra.Command {
 	return cmd
 }
 
-func readHeader(path string) (checkpoints.Header, error) {
-	var source io.Reader = strings.NewReader(builtin.Model)
-	if !isBuiltIn(path) {
-		file, err := files.Open(path)
-		if err != nil {
-			return checkpoints.Header{}, err
-		}
-		defer file.Close()
-		source = file
-	}
-	header, err := checkpoints.ReadHeader(source)
+func readHeader(cmd *cobra.Command, path string) (checkpoints.Header, error) {
+	file, name, err := openFileOrBuiltIn(cmd, path)
 	if err != nil {
-		return header, fmt.Errorf("%s: %w", path, err)
+		return checkpoints.Header{}, err
+	}
+	defer file.Close()
+	header, err := checkpoints.ReadHeader(file)
+	if err != nil {
+		return header, fmt.Errorf("%s: %w", name, err)
 	}
 	return header, nil
 }

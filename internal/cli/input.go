@@ -2,9 +2,11 @@ package cli
 
 import (
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	builtin "github.com/stemma/stemma/checkpoints/english"
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/internal/files"
 	"github.com/stemma/stemma/internal/textio"
@@ -32,6 +34,14 @@ func openFileOrStdin(cmd *cobra.Command, path string) (io.ReadCloser, string, er
 	}
 	file, err := files.Open(path)
 	return file, path, err
+}
+
+// openFileOrBuiltIn is openFileOrStdin for an argument that can also name the built-in model.
+func openFileOrBuiltIn(cmd *cobra.Command, path string) (io.ReadCloser, string, error) {
+	if path == english && isBuiltIn(path) {
+		return io.NopCloser(strings.NewReader(builtin.Model)), english, nil
+	}
+	return openFileOrStdin(cmd, path)
 }
 
 func noSentences(name string) error { return textio.Errorf(name, 0, "the file has no sentences") }

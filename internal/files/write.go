@@ -47,11 +47,9 @@ func CheckOutput(path string, inputs ...string) error {
 	if err != nil {
 		return named(path, err)
 	}
-	if output, err := os.Stat(path); err == nil && output.Mode().IsRegular() {
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, output) {
-				return fmt.Errorf("%s: the output would replace the input %s", path, input)
-			}
+	if output, err := os.Stat(path); err == nil {
+		if input := FindSame(output, inputs); input != "" {
+			return fmt.Errorf("%s: the output would replace the input %s", path, input)
 		}
 	}
 	if direct {
@@ -63,6 +61,16 @@ func CheckOutput(path string, inputs ...string) error {
 	}
 	discard(pending)
 	return nil
+}
+
+// FindSame returns the first of the paths that names the file, or "". A device or a pipe matches none.
+func FindSame(file fs.FileInfo, paths []string) string {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && os.SameFile(info, file) {
+			return path
+		}
+	}
+	return ""
 }
 
 // discard removes a temporary file that did not get its final name. Failing to is harmless.
