@@ -40,7 +40,7 @@ var kinds = []*kind{
 		name: Biaffine, neural: true,
 		spec: func(s *spec) parsing.Spec { return present(s.Biaffine) },
 		create: func(s *spec, _ *Training, r *recipe) {
-			s.Biaffine = &biaffine.Spec{ArcWidth: r.arcWidth, LabelWidth: r.labelWidth}
+			s.Biaffine = &biaffine.Spec{ArcWidth: r.arcWidth, LabelWidth: r.labelWidth, Members: r.members}
 			s.Biaffine.Encoder.Dimensions = r.encoder
 		},
 	},

@@ -21,9 +21,11 @@ const (
 type recipe struct {
 	encoder              embed.Dimensions
 	arcWidth, labelWidth int
-	plan                 trainer.Plan
-	noise                embed.Noise
-	variation            data.Variation
+	// members, if set, is the number of networks in a biaffine parser.
+	members   int
+	plan      trainer.Plan
+	noise     embed.Noise
+	variation data.Variation
 	// tableLimit, if set, bounds the number of a linear parser's weights.
 	tableLimit int
 
@@ -68,10 +70,15 @@ func newRecipe(t *Training, words int) *recipe {
 		r.encoder = embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 2}
 		r.arcWidth, r.labelWidth, r.noise.Dropout, r.tokenizer.Hidden = 64, 32, 0.7*r.noise.Dropout, 48
 	case Accurate:
-		r.encoder.Spelling, r.encoder.Characters, r.encoder.Hidden = 192, 96, 256
-		r.arcWidth, r.labelWidth, r.noise.Dropout, r.variation.Grafts = 256, 64, r.noise.Dropout+0.08, r.variation.Grafts+0.15
-		r.plan.Epochs, r.plan.Rate = int(between(125, 36)), 3e-3
 		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3
+		if words < wideFrom && t.Parser == Biaffine {
+			// A wider network only learns so few words by heart sooner, where several make different mistakes.
+			r.members = 3
+			break
+		}
+		r.encoder.Spelling, r.encoder.Characters, r.encoder.Hidden = 192, 96, 256
+		r.arcWidth, r.labelWidth, r.noise.Dropout, r.variation.Grafts = 256, 64, between(0.4, 0.25)+0.08, r.variation.Grafts+0.15
+		r.plan.Epochs, r.plan.Rate = int(between(110, 36)), 3e-3
 	}
 	if len(t.Teachers) > 0 {
 		// A teacher's distributions regularize, and say most on sentences that it has not seen.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stemma/stemma/checkpoints"
 	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/data/conllu"
 	"github.com/stemma/stemma/eval"
@@ -232,5 +233,29 @@ func TestTrainRefusesDataWithNothingToLearn(t *testing.T) {
 	} {
 		_, err := Train(t.Context(), Training{Train: []string{writeFile(t, "t.conllu", content)}})
 		expectError(t, err, want)
+	}
+}
+
+func TestTheAccuratePresetJoinsNetworksOnASmallTreebank(t *testing.T) {
+	settings := tiny(t, Biaffine)
+	settings.Preset = Accurate
+	parser := must(must(Load(bytes.NewReader(saved(t, must(Train(t.Context(), settings)))))).With(Options{Confidence: true}))
+	together := babble(t, 20, 40)
+	if err := parser.Annotate(t.Context(), together); err != nil {
+		t.Fatal(err)
+	}
+	for i, sentence := range babble(t, 20, 40) {
+		if err := parser.Annotate(t.Context(), []*Sentence{sentence}); err != nil || format([]*Sentence{sentence}) != format(together[i:i+1]) {
+			t.Fatalf("sentence %d changed with its batch: %v", i, err)
+		}
+	}
+	// The same file with fewer members is its first network alone.
+	joined := score(t, parser, sampleTrain)
+	file := must(checkpoints.Decode[spec](saved(t, parser)))
+	members := file.Spec.Biaffine.Members
+	file.Spec.Biaffine.Members = 1
+	first := score(t, must((&Parser{model: must(loadModel(file))}).With(Options{})), sampleTrain)
+	if members != 3 || joined.LAS.F1() <= first.LAS.F1() || joined.AllTags.F1() <= first.AllTags.F1() {
+		t.Errorf("%d networks have LAS %.1f and tags %.1f, the first %.1f and %.1f", members, joined.LAS.F1(), joined.AllTags.F1(), first.LAS.F1(), first.AllTags.F1())
 	}
 }

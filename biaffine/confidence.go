@@ -18,7 +18,7 @@ func (a *annotator) eachChoice(sentences []*conllu.Sentence, visit func(s, id in
 		var square nn.Matrix
 		square, arcs = cutSquare(arcs, len(sentence.Words))
 		for id := 1; id <= len(sentence.Words); id++ {
-			visit(s, id, square.Row(id), labels.Row(int(a.encoding.Starts[s])+id))
+			visit(s, id, square.Row(id), labels.Row(a.row(s, id)))
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 func (m *Model) NewAnnotator(mode nn.Mode) parsing.Annotator { return m.newAnnotator(mode) }
 
 func (m *Model) newAnnotator(mode nn.Mode) *annotator {
-	return &annotator{network: m.forward(nn.NewGraph(mode), embed.Noise{})}
+	return &annotator{network: m.forward(nn.NewGraph(mode), m.members, embed.Noise{})}
 }
 
 type annotator struct {
@@ -25,7 +25,7 @@ type annotator struct {
 }
 
 func (a *annotator) Annotate(sentences []*conllu.Sentence, options parsing.Options) error {
-	a.encoding.Load(sentences, nil)
+	a.loadWords(sentences, nil)
 	a.tagging.Write(sentences, options.KeepTags)
 
 	scores := a.arcScores.Eval().Data
@@ -42,7 +42,7 @@ func (a *annotator) Annotate(sentences []*conllu.Sentence, options parsing.Optio
 	for s, sentence := range sentences {
 		for i := range sentence.Words {
 			if word := &sentence.Words[i]; word.Deprel == conllu.Gap {
-				word.Deprel = a.spec.Labels.Others.Item(kernel.ArgMax(labelScores.Row(int(a.encoding.Starts[s]) + 1 + i)))
+				word.Deprel = a.spec.Labels.Others.Item(kernel.ArgMax(labelScores.Row(a.row(s, i+1))))
 			}
 		}
 	}

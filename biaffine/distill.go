@@ -39,7 +39,7 @@ func newFaculty(student *Model, teachers []*Model) *faculty {
 func (f *faculty) consult(batch []*conllu.Sentence) {
 	share := 1 / float32(len(f.teachers))
 	for t, teacher := range f.teachers {
-		teacher.encoding.Load(batch, nil)
+		teacher.loadWords(batch, nil)
 		teacher.loadHeads(batch)
 		if size := teacher.arcScores.Eval().Rows; t == 0 {
 			f.heads = slices.Grow(f.heads[:0], size)[:size]
@@ -54,7 +54,7 @@ func (f *faculty) consult(batch []*conllu.Sentence) {
 			}
 			kernel.AddScaled(f.heads[at:at+len(heads)], teacher.softmax(heads, teacher.spec.HeadSharpness, id), share)
 			at += len(heads)
-			target := f.labels.Row(int(teacher.encoding.Starts[s]) + id)
+			target := f.labels.Row(teacher.row(s, id))
 			for class, probability := range teacher.softmax(labels, teacher.spec.LabelSharpness, -1) {
 				if own := f.classes[t][class]; own != data.Unknown {
 					target[own] += share * probability

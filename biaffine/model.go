@@ -3,6 +3,8 @@
 package biaffine
 
 import (
+	"strconv"
+
 	"github.com/stemma/stemma/checkpoints"
 	"github.com/stemma/stemma/data"
 	"github.com/stemma/stemma/data/conllu"
@@ -20,6 +22,8 @@ type Spec struct {
 	// ArcWidth and LabelWidth are the sizes of a word's vectors for each of the two scorers.
 	ArcWidth   int `msgpack:"arc_width"`
 	LabelWidth int `msgpack:"label_width"`
+	// Members is the number of networks that learn apart and add up their scores. Zero stands for one.
+	Members int `msgpack:"members,omitempty"`
 	// HeadSharpness and LabelSharpness multiply scores before they become probabilities. Calibrate sets them.
 	HeadSharpness  float32 `msgpack:"head_sharpness"`
 	LabelSharpness float32 `msgpack:"label_sharpness"`
@@ -34,19 +38,30 @@ func (s *Spec) Extend(sentences []*conllu.Sentence) (notes []string, err error) 
 	} else {
 		notes = s.Tagger.Extend(sentences)
 	}
-	s.HeadSharpness, s.LabelSharpness = 1, 1
+	mean := 1 / float32(s.members())
+	s.HeadSharpness, s.LabelSharpness = mean, mean
 	return notes, s.Labels.Extend(sentences)
 }
+
+func (s *Spec) members() int { return max(1, s.Members) }
 
 // Describe tells users what the parser is.
 func (s *Spec) Describe() parsing.Description {
 	sizes := append(s.Encoder.Sizes(), checkpoints.Size{Name: "arc width", Value: s.ArcWidth}, checkpoints.Size{Name: "label width", Value: s.LabelWidth})
+	if s.Members > 1 {
+		sizes = append(sizes, checkpoints.Size{Name: "networks", Value: s.Members})
+	}
 	return parsing.Description{GoldTags: s.Encoder.Dimensions.Features > 0, Tags: s.Tagger.Columns(), Labels: s.Labels.All(), Sizes: sizes}
 }
 
 // A Model is a parser with its weights. Any number of goroutines may share it.
 type Model struct {
 	spec    *Spec
+	members []*member
+}
+
+// A member is the weights of one whole network.
+type member struct {
 	encoder *embed.Encoder
 	tags    *tagger.Heads
 	// roles projects a state to its word's four vectors: as dependent and as head, for arcs and then for labels.
@@ -57,12 +72,25 @@ type Model struct {
 	labels, labelPrior nn.Linear
 }
 
-// maxLabelWidth bounds the label scorer, whose size grows with its square.
-const maxLabelWidth = 256
+const (
+	// maxLabelWidth bounds the label scorer, whose size grows with its square.
+	maxLabelWidth = 256
+	maxMembers    = 8
+)
 
 // Build returns the parser that the spec describes.
 func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
-	m := &Model{spec: s, encoder: embed.NewEncoder(p.Scope("encoder"), &s.Encoder, pretrained)}
+	m := &Model{spec: s, members: []*member{s.newMember(p, pretrained)}}
+	if p.Require(s.Members <= maxMembers, "members") {
+		for i := 2; i <= s.Members; i++ {
+			m.members = append(m.members, s.newMember(p.Scope("member"+strconv.Itoa(i)), pretrained))
+		}
+	}
+	return m
+}
+
+func (s *Spec) newMember(p *nn.Params, pretrained *embed.Pretrained) *member {
+	m := &member{encoder: embed.NewEncoder(p.Scope("encoder"), &s.Encoder, pretrained)}
 	arc, label, classes := s.ArcWidth, s.LabelWidth, s.Labels.Others.Len()
 	p.Require(s.Labels.Valid(), "labels")
 	p.Require(min(arc, label) > 0 && arc <= embed.MaxWidth && label <= maxLabelWidth, "width")
@@ -74,48 +102,4 @@ func (s *Spec) Build(p *nn.Params, pretrained *embed.Pretrained) parsing.Model {
 	m.labels = nn.NewZeroLinear(p.Scope("labels"), label, classes*label)
 	m.labelPrior = nn.NewZeroLinear(p.Scope("label_prior"), label, classes)
 	return m
-}
-
-// A network is the model within one graph. Rows are those of its encoding.
-type network struct {
-	*Model
-	encoding *embed.Encoding
-	tagging  *tagger.Tagging
-	// arcScores holds, for each sentence in turn, a square of scores by dependent and head, the root first.
-	arcScores *nn.Value
-	// labelScores has the scores of each row's labels, given that headRows lists its head.
-	labelScores *nn.Value
-	headRows    []int32
-}
-
-func (m *Model) forward(g *nn.Graph, noise embed.Noise) *network {
-	n := &network{Model: m, encoding: m.encoder.Encode(g, noise)}
-	n.tagging = m.tags.Tag(g, n.encoding.Top())
-
-	roles := g.Dropout(g.LeakyReLU(g.Linear(m.roles, n.encoding.Top())), noise.Dropout, &n.encoding.Sentences)
-	arc, label := m.spec.ArcWidth, m.spec.LabelWidth
-	arcDependent, arcHead := g.Columns(roles, 0, arc), g.Columns(roles, arc, 2*arc)                                // rows × arc
-	labelDependent, labelHead := g.Columns(roles, 2*arc, 2*arc+label), g.Columns(roles, 2*arc+label, roles.Cols()) // rows × label
-
-	n.arcScores = g.Pairs(g.Linear(m.arcs, arcDependent), arcHead, g.Linear(m.distances, arcDependent), &n.encoding.Starts)
-	n.labelScores = g.Add(g.Bilinear(m.labels, labelDependent, g.Gather(labelHead, &n.headRows)), g.Linear(m.labelPrior, labelDependent))
-	return n
-}
-
-// cutSquare splits the square of a sentence of n words off the front of a column of arc scores.
-func cutSquare(scores []float32, n int) (square nn.Matrix, rest []float32) {
-	size := (n + 1) * (n + 1)
-	return nn.Matrix{Rows: n + 1, Cols: n + 1, Stride: n + 1, Data: scores[:size]}, scores[size:]
-}
-
-// loadHeads points the label scorer at the heads that the words now have.
-func (n *network) loadHeads(sentences []*conllu.Sentence) {
-	n.headRows = n.headRows[:0]
-	for s, sentence := range sentences {
-		root := n.encoding.Starts[s]
-		n.headRows = append(n.headRows, root)
-		for i := range sentence.Words {
-			n.headRows = append(n.headRows, root+int32(max(0, sentence.Words[i].Head)))
-		}
-	}
 }

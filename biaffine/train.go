@@ -16,12 +16,22 @@ func (m *Model) Tasks(lesson parsing.Lesson) []trainer.Task {
 		teachers = append(teachers, teacher.(*Model))
 	}
 	build := func(g *nn.Graph) trainer.Network {
-		l := &learner{network: m.forward(g, lesson.Noise), examples: examples}
-		if teachers != nil {
-			l.faculty = newFaculty(m, teachers)
+		// Each member has losses, and variations of the batch, of its own: they gain by making different mistakes.
+		var learners []*learner
+		var losses []*nn.Value
+		for i := range m.members {
+			l := &learner{network: m.forward(g, m.members[i:i+1], lesson.Noise), examples: examples}
+			if teachers != nil {
+				l.faculty = newFaculty(m, teachers)
+			}
+			learners, losses = append(learners, l), append(losses, l.tagging.Losses(parsing.TagWeight)...)
+			losses = append(losses, g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
 		}
-		losses := append(l.tagging.Losses(parsing.TagWeight), g.Loss(l.arcScores, 1, l.arcLoss), g.Loss(l.labelScores, 1, l.labelLoss))
-		return trainer.Network{Losses: losses, Load: l.load}
+		return trainer.Network{Losses: losses, Load: func(shard trainer.Shard) {
+			for _, l := range learners {
+				l.load(shard)
+			}
+		}}
 	}
 	return []trainer.Task{{
 		Name: parsing.ParserTask, Plan: lesson.Plan, Sizes: examples.Sizes,
@@ -40,7 +50,7 @@ type learner struct {
 
 func (l *learner) load(shard trainer.Shard) {
 	l.shard, l.batch = shard, l.examples.Draw(l.batch[:0], shard.Examples, shard.Random)
-	l.encoding.Load(l.batch, shard.Random)
+	l.loadWords(l.batch, shard.Random)
 	l.tagging.LoadGold(l.batch)
 	l.loadHeads(l.batch)
 	if l.faculty != nil {
@@ -91,7 +101,7 @@ func (l *learner) arcLoss(scores, gradient nn.Matrix) (loss float32) {
 func (l *learner) labelLoss(scores, gradient nn.Matrix) (loss float32) {
 	for s, sentence := range l.batch {
 		for i := range sentence.Words {
-			if word, row := &sentence.Words[i], int(l.encoding.Starts[s])+1+i; word.Head > 0 {
+			if word, row := &sentence.Words[i], l.row(s, i+1); word.Head > 0 {
 				var taught []float32
 				if l.faculty != nil {
 					taught = l.faculty.labels.Row(row)

@@ -63,6 +63,17 @@ func (h *Heads) Tag(g *nn.Graph, states *nn.Value) *Tagging {
 	return t
 }
 
+// Add lets other heads of the same spec, on states of their own, add their scores to the predictions.
+func (t *Tagging) Add(other *Heads, states *nn.Value) {
+	g := t.graph
+	for i, layer := range other.layers {
+		t.scores[i] = g.Add(t.scores[i], g.Linear(layer, states))
+	}
+	if t.lemmaScores != nil {
+		t.lemmaScores = g.Add(t.lemmaScores, g.Linear(other.lemma, g.Gather(states, &t.lemmaRows)))
+	}
+}
+
 // Losses returns a loss of the given weight for each column.
 func (t *Tagging) Losses(weight float32) []*nn.Value {
 	var losses []*nn.Value
