@@ -18,7 +18,8 @@ archives:
       - LICENSE
       - README.md
       - CHANGELOG.md
-      - docs/*
+      - docs/*.md
+      - docs/images/*
       - checkpoints/english/README.md
 changelog:
   disable: true
