@@ -19,7 +19,7 @@ for _ in $(seq "$copies"); do
 done >"$work/input.txt"
 
 measure() { env time -a -o "$work/times" -f "$1 %e %U %S %M" "${@:2}"; }
-measure infer "$work/stemma" infer --model "$model" -o "$work/infer.conllu" "$work/input.txt"
+measure infer "$work/stemma" infer --model "${model:-english}" -o "$work/infer.conllu" "$work/input.txt"
 measure stemma-beam "$work/stemma-beam" --model "$model" --input "$work/input.txt" --output "$work/shards" \
   --shard-bytes "${SHARD_BYTES:-0}"
 

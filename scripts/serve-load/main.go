@@ -3,9 +3,10 @@
 // It starts no other program. Run infer first, and pass its output and its time:
 //
 //	time stemma infer TEXT > inferred.conllu
+//	sed -n 's/^# text = //p' inferred.conllu > sentences.txt
 //	stemma serve 2> serve.log &
 //	go run ./scripts/serve-load -inferred inferred.conllu -infer-seconds 9.5 \
-//		-spacy-seconds "$(python scripts/time_spacy.py TEXT call)" TEXT
+//		-spacy-seconds "$(python scripts/time_spacy.py sentences.txt call)" TEXT
 //
 // TEXT is plain text of up to 10 MB, with blank lines between its paragraphs.
 // It prints a Markdown table, and exits with 1 if a target is missed.
