@@ -47,7 +47,7 @@ def main() -> None:
     for point in read_points():
         colour = "#1565c0" if point.name.startswith("Stemma") else "#777"
         parts.append(f'<circle cx="{x(point.speed)}" cy="{y(point.las)}" r="5" fill="{colour}"/>')
-        on_left = point.speed > 1
+        on_left = 1 < point.speed < 3  # the others have room on their right
         parts.append(text(x(point.speed) + (-9 if on_left else 9), y(point.las) + 4, point.name, "end" if on_left else "start", colour))
     (ROOT / "docs/images/accuracy-speed.svg").write_text("\n".join([*parts, "</svg>\n"]))
 
