@@ -38,12 +38,10 @@ func (s *Spec) Extend(sentences []*conllu.Sentence) (notes []string, err error) 
 	} else {
 		notes = s.Tagger.Extend(sentences)
 	}
-	mean := 1 / float32(s.members())
+	mean := 1 / float32(max(1, s.Members))
 	s.HeadSharpness, s.LabelSharpness = mean, mean
 	return notes, s.Labels.Extend(sentences)
 }
-
-func (s *Spec) members() int { return max(1, s.Members) }
 
 // Describe tells users what the parser is.
 func (s *Spec) Describe() parsing.Description {

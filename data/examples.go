@@ -55,12 +55,13 @@ func (e *Examples) ModelLabelled(example int) bool { return example >= len(e.tre
 // Draw appends a sentence for each of the listed examples.
 func (e *Examples) Draw(dst []*conllu.Sentence, examples []int, random *rand.Rand) []*conllu.Sentence {
 	for _, example := range examples {
-		dst = append(dst, e.draw(example, random))
+		dst = append(dst, e.DrawOne(example, random))
 	}
 	return dst
 }
 
-func (e *Examples) draw(example int, random *rand.Rand) *conllu.Sentence {
+// DrawOne returns a sentence for an example.
+func (e *Examples) DrawOne(example int, random *rand.Rand) *conllu.Sentence {
 	if e.ModelLabelled(example) {
 		stratum := e.strata[example-len(e.treebank)]
 		return stratum[random.IntN(len(stratum))]

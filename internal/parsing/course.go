@@ -62,15 +62,14 @@ type Exercises struct {
 func (c *Course) Draw(e *Exercises, shard trainer.Shard) {
 	e.Sentences, e.Golds = e.Sentences[:0], e.Golds[:0]
 	e.Policy = transition.Policy{Dynamic: c.lesson.Plan.Explore > 0, Explore: shard.Explore, Random: shard.Random}
-	for at, i := range shard.Examples {
+	for _, i := range shard.Examples {
 		sentence, gold := c.lesson.Train[i], c.golds[i]
 		if gold == nil {
 			continue
 		}
-		var drawn [1]*conllu.Sentence
-		if c.examples.Draw(drawn[:0], shard.Examples[at:at+1], shard.Random); drawn[0] != sentence {
-			if varied, err := c.gold(drawn[0]); err == nil {
-				sentence, gold = drawn[0], varied
+		if drawn := c.examples.DrawOne(i, shard.Random); drawn != sentence {
+			if varied, err := c.gold(drawn); err == nil {
+				sentence, gold = drawn, varied
 			}
 		}
 		e.Sentences, e.Golds = append(e.Sentences, sentence), append(e.Golds, gold)
