@@ -48,11 +48,11 @@ func (j Job) Build(ctx context.Context, s beam.Scope) error {
 
 	s = s.Scope("stemma.Job")
 	survey := shards.Survey{Format: j.Format, Bytes: cmp.Or(j.ShardBytes, DefaultShardBytes), Model: j.Model.Digest}
-	tasks, planned := beam.ParDo2(s, &surveyFn{survey}, beam.Reshuffle(s, beam.CreateList(s, inputs)))
-	cleaned := beam.ParDo(s, &cleanFn{folder}, beam.Impulse(s), beam.SideInput{Input: planned})
+	tasks, planned, surveyed := beam.ParDo3(s, &surveyFn{survey}, beam.Reshuffle(s, beam.CreateList(s, inputs)))
+	cleaned := beam.ParDo(s, &cleanFn{folder, len(inputs)}, beam.Impulse(s), beam.SideInput{Input: planned}, beam.SideInput{Input: surveyed})
 	tasks = beam.ParDo(s, afterCleaning, tasks, beam.SideInput{Input: cleaned})
 	counts := beam.ParDo(s, &shardFn{folder, j.Model}, beam.Reshuffle(s, tasks))
-	beam.ParDo0(s, &finishFn{folder}, beam.Impulse(s), beam.SideInput{Input: counts})
+	beam.ParDo0(s, &finishFn{folder}, cleaned, beam.SideInput{Input: counts})
 	return nil
 }
 

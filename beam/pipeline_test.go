@@ -17,6 +17,7 @@ import (
 
 	"github.com/stemma/stemma"
 	"github.com/stemma/stemma/beam/internal/fixture"
+	"github.com/stemma/stemma/beam/internal/shards"
 )
 
 func TestMain(m *testing.M) {
@@ -81,6 +82,37 @@ func TestJobOnAnotherFileSystem(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	}
+}
+
+// arriving plays a side input.
+func arriving[T any](values ...T) func(*T) bool {
+	return func(next *T) bool {
+		if len(values) == 0 {
+			return false
+		}
+		*next, values = values[0], values[1:]
+		return true
+	}
+}
+
+func TestStepsAfterAFailedOneChangeNothing(t *testing.T) {
+	job := Job{Input: fixture.Write(t.TempDir(), "a.txt", "We wait."), Output: t.TempDir(), Model: tinyModel("memfs://model")}
+	pipeline, s := beam.NewPipelineWithRoot()
+	fixture.Check(job.Build(t.Context(), s))
+	fixture.Must(prism.Execute(t.Context(), pipeline))
+	_, s = beam.NewPipelineWithRoot()
+	fixture.Check(job.Build(t.Context(), s))
+
+	clean := cleanFn{Folder: job.Output, Files: 2}
+	fixture.Check(clean.ProcessElement(t.Context(), nil, arriving[shards.Shard](), arriving(input{}), func(int64) { t.Error("half a plan was passed on") }))
+	if parts := fixture.Read(job.Output + "/part-*"); len(parts) != 1 {
+		t.Errorf("after half a plan the shards are %v, want the finished one", parts)
+	}
+	afterCleaning(task{}, arriving[int64](), func(task) { t.Error("a task started in a folder that was not cleaned") })
+	finish := finishFn{job.Output}
+	fixture.Check(finish.ProcessElement(t.Context(), 2, arriving(Counts{Shards: 1})))
+	_, err := job.Totals(t.Context())
+	fixture.ExpectError(t, err, "has not finished")
 }
 
 func TestAWorkerLoadsTheJobsModelOnce(t *testing.T) {
