@@ -13,7 +13,7 @@ var (
 )
 
 func (p path) label() string {
-	return [...]string{"go", "avx2", "avx512", "avx512vnni", "neon", "neondot"}[p]
+	return [...]string{"go", "avx2", "avxvnni", "avx512", "avx512vnni", "neon", "neondot"}[p]
 }
 
 // A trial is one run of a test on one path. Its operands are the same on every path.

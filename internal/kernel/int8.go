@@ -13,9 +13,13 @@ const (
 	smallestRange = 0x1p-50
 )
 
-// int8Steps returns the steps, of four levels each, that hold depth values.
-// Without an instruction for dot products the assembly takes two at a time.
-func int8Steps(depth int) int { return 2 * ceilDiv(depth, 8) }
+// A step is four levels. Without an instruction for dot products, the assembly sums the first two and the last
+// two products of each step in 16 bits, over a run of steps. So in such a half of a run, a column's levels of
+// one sign may come to largestRun before they are rounded: with the rounding 258, which times 127 still fits.
+const (
+	runSteps   = 8
+	largestRun = 250
+)
 
 // PackedInt8 is the right operand of an integer product. The zero value is an empty matrix.
 type PackedInt8 struct {
@@ -29,7 +33,7 @@ type PackedInt8 struct {
 // Pack stores b in 7 bits, with one scale a column.
 func (p *PackedInt8) Pack(b Matrix) {
 	require(b.valid())
-	p.panels = panels{depth: b.Rows, cols: b.Cols, steps: int8Steps(b.Rows)}
+	p.panels = panels{depth: b.Rows, cols: b.Cols, steps: ceilDiv(b.Rows, 4)}
 	size := 4 * p.stride()
 	p.levels = resized(p.levels, p.count()*size)
 	p.scales = resized(p.scales, p.count()*panelCols)
@@ -77,17 +81,18 @@ func (p *PackedInt8) multiply(c, start Matrix, a *Quantized) {
 	if !p.hasWork(c, start) {
 		return
 	}
-	most := 4 // Without dot products, temporaries take the place of two rows.
-	if active == pathAVX512VNNI || active == pathNEONDot {
-		most = tileRows
+	most := tileRows
+	if active == pathNEON {
+		most /= 2 // its sums take two registers each
 	}
+	var scratch [tileRows * panelCols]int32
 	aStride, stride := a.stride(), p.stride()
 	for col, width := 0, blockCols(p.cols, p.steps); col < p.cols; col += width {
 		b, cols := p.levels[col/panelCols*4*stride:], min(width, p.cols-col)
 		for row, rows := 0, 0; row < c.Rows; row += rows {
 			rows = nextTile(c.Rows-row, most)
 			mulTileInt8(c.Data[row*c.Stride+col:], start.Data[row*start.Stride+col:], a.levels[4*row*aStride:], b,
-				a.scales[row:], p.scales[col:], p.offsets[col:], c.Stride, start.Stride, aStride, stride, rows, cols, p.steps)
+				a.scales[row:], p.scales[col:], p.offsets[col:], scratch[:], c.Stride, start.Stride, aStride, stride, rows, cols, p.steps)
 		}
 	}
 }
@@ -95,13 +100,32 @@ func (p *PackedInt8) multiply(c, start Matrix, a *Quantized) {
 // In the twins below, conversions to float32 stop the compiler from fusing a
 // multiplication with an addition, which would change the rounding.
 
-// scalesOf returns the value of one level and its inverse for n values of x, stride apart.
-func scalesOf(x []float32, n, stride int) (scale, inverse float32) {
-	bits := math.Float32bits(smallestRange)
-	for i := range n {
-		bits = max(bits, math.Float32bits(x[i*stride])&math.MaxInt32)
+// largest returns the greatest magnitude, where that of NaN is above all.
+func largest(x, y float32) float32 {
+	return math.Float32frombits(max(math.Float32bits(x)&math.MaxInt32, math.Float32bits(y)&math.MaxInt32))
+}
+
+// columnRange returns what largestLevel must stand for in n weights, stride apart.
+// That is their greatest magnitude, or more where a run would pass largestRun.
+func columnRange(x []float32, n, stride int) float32 {
+	top := float32(smallestRange)
+	for from := 0; from < n; from += 4 * runSteps {
+		var sums, magnitudes [2]float32
+		for i := from; i < min(n, from+4*runSteps); i++ {
+			top = largest(top, x[i*stride])
+			sums[i%4/2] += x[i*stride]
+			magnitudes[i%4/2] += largest(0, x[i*stride])
+		}
+		for half, sum := range sums {
+			// The weights of the heavier sign come to half of this.
+			top = largest(top, (magnitudes[half]+largest(0, sum))*(largestLevel/2.0/largestRun))
+		}
 	}
-	top := math.Float32frombits(bits)
+	return top
+}
+
+// scalesOf returns the value of one level and its inverse, if largestLevel stands for top.
+func scalesOf(top float32) (scale, inverse float32) {
 	if !(top <= math.MaxFloat32) {
 		return float32(math.NaN()), 0
 	}
@@ -114,8 +138,12 @@ func level(x, inverse float32) int8 { return int8(math.Float32bits(float32(x*inv
 func quantizeRowsGo(dst []uint8, scales, src []float32, dstStride, srcStride, rows, cols int) {
 	for i := range rows {
 		row, levels := src[i*srcStride:][:cols], dst[4*i*dstStride:][:cols]
+		top := float32(smallestRange)
+		for _, x := range row {
+			top = largest(top, x)
+		}
 		var inverse float32
-		scales[i], inverse = scalesOf(row, cols, 1)
+		scales[i], inverse = scalesOf(top)
 		for j, x := range row {
 			levels[j] = uint8(level(x, inverse) + zeroLevel)
 		}
@@ -125,7 +153,7 @@ func quantizeRowsGo(dst []uint8, scales, src []float32, dstStride, srcStride, ro
 func packPanelInt8Go(dst []int8, scales []float32, offsets []int32, src []float32, srcStride, rows, cols int) {
 	for j := range cols {
 		var inverse float32
-		scales[j], inverse = scalesOf(src[j:], rows, srcStride)
+		scales[j], inverse = scalesOf(columnRange(src[j:], rows, srcStride))
 		offsets[j] = 0
 		for i := range rows {
 			l := level(src[i*srcStride+j], inverse)
@@ -135,7 +163,7 @@ func packPanelInt8Go(dst []int8, scales []float32, offsets []int32, src []float3
 	}
 }
 
-func mulTileInt8Go(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
+func mulTileInt8Go(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, _ []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
 	for col := 0; col < cols; col += panelCols {
 		panel := b[col/panelCols*4*panelStride:]
 		for row := range rows {

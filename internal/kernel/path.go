@@ -17,6 +17,7 @@ type path uint8
 const (
 	pathGo path = iota
 	pathAVX2
+	pathAVXVNNI
 	pathAVX512
 	pathAVX512VNNI
 	pathNEON
@@ -30,7 +31,7 @@ var active, errSetting = choose(os.Getenv("STEMMA_KERNEL"), supported())
 func Err() error { return errSetting }
 
 func (p path) name() string {
-	return [...]string{"go", "avx2", "avx512", "avx512", "neon", "neon"}[p]
+	return [...]string{"go", "avx2", "avxvnni", "avx512", "avx512", "neon", "neon"}[p]
 }
 
 // supported lists the paths that this build can run on this CPU, fastest first.
@@ -42,6 +43,7 @@ func supported() []path {
 	for p, runs := range [...]bool{
 		pathGo:         true,
 		pathAVX2:       avx2,
+		pathAVXVNNI:    avx2 && cpu.X86.HasAVXVNNI,
 		pathAVX512:     avx512,
 		pathAVX512VNNI: avx512 && cpu.X86.HasAVX512VNNI,
 		pathNEON:       neon,

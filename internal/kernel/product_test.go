@@ -80,14 +80,11 @@ func TestGatheringDoesNotChangeATransposedProduct(t *testing.T) {
 	})
 }
 
-// rounded returns the levels of m, and a scale for each row.
-func rounded(m Matrix) (levels Matrix, scales []float32) {
+// rounded returns the levels of m, and a scale for each row, whose range rangeOf gives.
+func rounded(m Matrix, rangeOf func(row []float32) float32) (levels Matrix, scales []float32) {
 	levels = NewMatrix(m.Rows, m.Cols)
 	for i := range m.Rows {
-		top := float32(smallestRange)
-		for _, x := range m.Row(i) {
-			top = max(top, x, -x)
-		}
+		top := rangeOf(m.Row(i))
 		for j, x := range m.Row(i) {
 			levels.Row(i)[j] = float32(int(math.RoundToEven(float64(x * (63 / top)))))
 		}
@@ -97,8 +94,14 @@ func rounded(m Matrix) (levels Matrix, scales []float32) {
 }
 
 func (t *trial) checkInt8(a, b Matrix, q *Quantized, p *PackedInt8) {
-	aLevels, aScales := rounded(a)
-	bLevels, bScales := rounded(t.transposed(b))
+	aLevels, aScales := rounded(a, func(row []float32) float32 {
+		top := float32(smallestRange)
+		for _, x := range row {
+			top = max(top, x, -x)
+		}
+		return top
+	})
+	bLevels, bScales := rounded(t.transposed(b), func(column []float32) float32 { return columnRange(column, len(column), 1) })
 	sums := product(aLevels, t.transposed(bLevels))
 	c, bias := t.matrix(a.Rows, b.Cols), t.vector(b.Cols)
 	check := func(name string, start []float32) {
@@ -141,7 +144,29 @@ func TestInt8ExtremesDoNotOverflow(t *testing.T) {
 			}
 		}
 		t.checkInt8(a, b, new(Quantized), new(PackedInt8))
+
+		// Each of these columns fills its runs with one sign, more densely than the one before.
+		b = NewMatrix(300, 200)
+		for k := range b.Rows {
+			for j := range b.Cols {
+				if t.random.IntN(b.Cols) <= j {
+					b.Row(k)[j] = float32(1-j%2*2) * (1 + t.random.Float32()/8)
+				}
+			}
+		}
+		t.checkInt8(a, b, new(Quantized), new(PackedInt8))
 	})
+}
+
+func TestOnlyHeavyRunsWidenAColumnsRange(t *testing.T) {
+	for want, column := range map[float64][]float32{
+		2:              slices.Repeat([]float32{2, -1, 0, 0, 0, 0, 1, -2}, 3),
+		16 * 63 / 250.: slices.Repeat([]float32{-1}, 64),
+	} {
+		if got := columnRange(column, len(column), 1); math.Abs(float64(got)-want) > 1e-6 {
+			t.Errorf("got %g for %v, want %g", got, column, want)
+		}
+	}
 }
 
 func TestInt8KeepsBadRowsToThemselves(t *testing.T) {

@@ -8,7 +8,7 @@ const assemblyArch = "amd64"
 
 func mulTile(c, start, a, b []float32, cStride, startStride, aStride, aStep, panelStride, rows, cols, steps int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		mulTileAVX2(c, start, a, b, cStride, startStride, aStride, aStep, panelStride, rows, cols, steps)
 	case pathAVX512, pathAVX512VNNI:
 		mulTileAVX512(c, start, a, b, cStride, startStride, aStride, aStep, panelStride, rows, cols, steps)
@@ -25,7 +25,7 @@ func mulTileAVX512(c, start, a, b []float32, cStride, startStride, aStride, aSte
 
 func packPanel(dst, src []float32, srcStride, rows, cols int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		packPanelAVX2(dst, src, srcStride, rows, cols)
 	case pathAVX512, pathAVX512VNNI:
 		packPanelAVX512(dst, src, srcStride, rows, cols)
@@ -42,7 +42,7 @@ func packPanelAVX512(dst, src []float32, srcStride, rows, cols int)
 
 func packPanelTransposed(dst, src []float32, srcStride, rows, cols int) {
 	switch active {
-	case pathAVX2, pathAVX512, pathAVX512VNNI:
+	case pathAVX2, pathAVXVNNI, pathAVX512, pathAVX512VNNI:
 		packPanelTransposedAVX2(dst, src, srcStride, rows, cols)
 	default:
 		packPanelTransposedGo(dst, src, srcStride, rows, cols)
@@ -54,7 +54,7 @@ func packPanelTransposedAVX2(dst, src []float32, srcStride, rows, cols int)
 
 func peakFloat(count int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		peakFloatAVX2(count)
 	case pathAVX512, pathAVX512VNNI:
 		peakFloatAVX512(count)
@@ -69,26 +69,31 @@ func peakFloatAVX2(count int)
 //go:noescape
 func peakFloatAVX512(count int)
 
-func mulTileInt8(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
+func mulTileInt8(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
 	switch active {
 	case pathAVX2, pathAVX512:
-		mulTileInt8AVX2(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+		mulTileInt8AVX2(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
+	case pathAVXVNNI:
+		mulTileInt8AVXVNNI(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 	case pathAVX512VNNI:
-		mulTileInt8AVX512VNNI(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+		mulTileInt8AVX512VNNI(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 	default:
-		mulTileInt8Go(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+		mulTileInt8Go(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 	}
 }
 
 //go:noescape
-func mulTileInt8AVX2(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
+func mulTileInt8AVX2(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
 
 //go:noescape
-func mulTileInt8AVX512VNNI(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
+func mulTileInt8AVXVNNI(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
+
+//go:noescape
+func mulTileInt8AVX512VNNI(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
 
 func quantizeRows(dst []uint8, scales, src []float32, dstStride, srcStride, rows, cols int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		quantizeRowsAVX2(dst, scales, src, dstStride, srcStride, rows, cols)
 	case pathAVX512, pathAVX512VNNI:
 		quantizeRowsAVX512(dst, scales, src, dstStride, srcStride, rows, cols)
@@ -105,7 +110,7 @@ func quantizeRowsAVX512(dst []uint8, scales, src []float32, dstStride, srcStride
 
 func packPanelInt8(dst []int8, scales []float32, offsets []int32, src []float32, srcStride, rows, cols int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		packPanelInt8AVX2(dst, scales, offsets, src, srcStride, rows, cols)
 	case pathAVX512, pathAVX512VNNI:
 		packPanelInt8AVX512(dst, scales, offsets, src, srcStride, rows, cols)
@@ -124,6 +129,8 @@ func peakInt8(count int) {
 	switch active {
 	case pathAVX2, pathAVX512:
 		peakInt8AVX2(count)
+	case pathAVXVNNI:
+		peakInt8AVXVNNI(count)
 	case pathAVX512VNNI:
 		peakInt8AVX512VNNI(count)
 	default:
@@ -135,11 +142,14 @@ func peakInt8(count int) {
 func peakInt8AVX2(count int)
 
 //go:noescape
+func peakInt8AVXVNNI(count int)
+
+//go:noescape
 func peakInt8AVX512VNNI(count int)
 
 func lstmForward(gates, previous, cell, hidden []float32, gatesStride, previousStride, cellStride, hiddenStride, rows, cols int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		lstmForwardAVX2(gates, previous, cell, hidden, gatesStride, previousStride, cellStride, hiddenStride, rows, cols)
 	case pathAVX512, pathAVX512VNNI:
 		lstmForwardAVX512(gates, previous, cell, hidden, gatesStride, previousStride, cellStride, hiddenStride, rows, cols)
@@ -156,7 +166,7 @@ func lstmForwardAVX512(gates, previous, cell, hidden []float32, gatesStride, pre
 
 func lstmBackward(gates, previous, cell, dHidden, dCell []float32, gatesStride, previousStride, cellStride, dHiddenStride, dCellStride, rows, cols int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		lstmBackwardAVX2(gates, previous, cell, dHidden, dCell, gatesStride, previousStride, cellStride, dHiddenStride, dCellStride, rows, cols)
 	case pathAVX512, pathAVX512VNNI:
 		lstmBackwardAVX512(gates, previous, cell, dHidden, dCell, gatesStride, previousStride, cellStride, dHiddenStride, dCellStride, rows, cols)
@@ -173,7 +183,7 @@ func lstmBackwardAVX512(gates, previous, cell, dHidden, dCell []float32, gatesSt
 
 func softmax(dst, x []float32) (top, sum float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		return softmaxAVX2(dst, x)
 	case pathAVX512, pathAVX512VNNI:
 		return softmaxAVX512(dst, x)
@@ -190,7 +200,7 @@ func softmaxAVX512(dst, x []float32) (top, sum float32)
 
 func add(dst, x []float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		addAVX2(dst, x)
 	case pathAVX512, pathAVX512VNNI:
 		addAVX512(dst, x)
@@ -207,7 +217,7 @@ func addAVX512(dst, x []float32)
 
 func addScaled(dst, x []float32, s float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		addScaledAVX2(dst, x, s)
 	case pathAVX512, pathAVX512VNNI:
 		addScaledAVX512(dst, x, s)
@@ -224,7 +234,7 @@ func addScaledAVX512(dst, x []float32, s float32)
 
 func scale(dst, x []float32, s float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		scaleAVX2(dst, x, s)
 	case pathAVX512, pathAVX512VNNI:
 		scaleAVX512(dst, x, s)
@@ -241,7 +251,7 @@ func scaleAVX512(dst, x []float32, s float32)
 
 func multiply(dst, x, y []float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		multiplyAVX2(dst, x, y)
 	case pathAVX512, pathAVX512VNNI:
 		multiplyAVX512(dst, x, y)
@@ -258,7 +268,7 @@ func multiplyAVX512(dst, x, y []float32)
 
 func leak(dst, x, sign []float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		leakAVX2(dst, x, sign)
 	case pathAVX512, pathAVX512VNNI:
 		leakAVX512(dst, x, sign)
@@ -275,7 +285,7 @@ func leakAVX512(dst, x, sign []float32)
 
 func timesSquare(dst, x, y []float32, s float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		timesSquareAVX2(dst, x, y, s)
 	case pathAVX512, pathAVX512VNNI:
 		timesSquareAVX512(dst, x, y, s)
@@ -292,7 +302,7 @@ func timesSquareAVX512(dst, x, y []float32, s float32)
 
 func addInt8(dst []float32, x []int8, s float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		addInt8AVX2(dst, x, s)
 	case pathAVX512, pathAVX512VNNI:
 		addInt8AVX512(dst, x, s)
@@ -309,7 +319,7 @@ func addInt8AVX512(dst []float32, x []int8, s float32)
 
 func scaleInt16(dst []float32, x []byte, s float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		scaleInt16AVX2(dst, x, s)
 	case pathAVX512, pathAVX512VNNI:
 		scaleInt16AVX512(dst, x, s)
@@ -326,7 +336,7 @@ func scaleInt16AVX512(dst []float32, x []byte, s float32)
 
 func argMax(x []float32) (index int32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		return argMaxAVX2(x)
 	case pathAVX512, pathAVX512VNNI:
 		return argMaxAVX512(x)
@@ -343,7 +353,7 @@ func argMaxAVX512(x []float32) (index int32)
 
 func sumSquares(x []float32) (sum float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		return sumSquaresAVX2(x)
 	case pathAVX512, pathAVX512VNNI:
 		return sumSquaresAVX512(x)
@@ -360,7 +370,7 @@ func sumSquaresAVX512(x []float32) (sum float32)
 
 func dots(dst, m, v []float32, mStride int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		dotsAVX2(dst, m, v, mStride)
 	case pathAVX512, pathAVX512VNNI:
 		dotsAVX512(dst, m, v, mStride)
@@ -377,7 +387,7 @@ func dotsAVX512(dst, m, v []float32, mStride int)
 
 func addWeightedRows(dst, m, weights []float32, mStride, rows int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		addWeightedRowsAVX2(dst, m, weights, mStride, rows)
 	case pathAVX512, pathAVX512VNNI:
 		addWeightedRowsAVX512(dst, m, weights, mStride, rows)
@@ -394,7 +404,7 @@ func addWeightedRowsAVX512(dst, m, weights []float32, mStride, rows int)
 
 func outer(m, u, v []float32, mStride, rows int) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		outerAVX2(m, u, v, mStride, rows)
 	case pathAVX512, pathAVX512VNNI:
 		outerAVX512(m, u, v, mStride, rows)
@@ -411,7 +421,7 @@ func outerAVX512(m, u, v []float32, mStride, rows int)
 
 func adam(weights, gradient, mean, variance []float32, gradientScale, beta1, beta2, rate, epsilon, shrink float32) {
 	switch active {
-	case pathAVX2:
+	case pathAVX2, pathAVXVNNI:
 		adamAVX2(weights, gradient, mean, variance, gradientScale, beta1, beta2, rate, epsilon, shrink)
 	case pathAVX512, pathAVX512VNNI:
 		adamAVX512(weights, gradient, mean, variance, gradientScale, beta1, beta2, rate, epsilon, shrink)

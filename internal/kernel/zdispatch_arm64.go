@@ -54,22 +54,22 @@ func peakFloat(count int) {
 //go:noescape
 func peakFloatNEON(count int)
 
-func mulTileInt8(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
+func mulTileInt8(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
 	switch active {
 	case pathNEON:
-		mulTileInt8NEON(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+		mulTileInt8NEON(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 	case pathNEONDot:
-		mulTileInt8NEONDot(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+		mulTileInt8NEONDot(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 	default:
-		mulTileInt8Go(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+		mulTileInt8Go(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 	}
 }
 
 //go:noescape
-func mulTileInt8NEON(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
+func mulTileInt8NEON(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
 
 //go:noescape
-func mulTileInt8NEONDot(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
+func mulTileInt8NEONDot(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)
 
 func quantizeRows(dst []uint8, scales, src []float32, dstStride, srcStride, rows, cols int) {
 	switch active {

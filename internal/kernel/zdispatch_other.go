@@ -22,8 +22,8 @@ func peakFloat(count int) {
 	peakFloatGo(count)
 }
 
-func mulTileInt8(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
-	mulTileInt8Go(c, start, a, b, aScales, bScales, offsets, cStride, startStride, aStride, panelStride, rows, cols, steps)
+func mulTileInt8(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int) {
+	mulTileInt8Go(c, start, a, b, aScales, bScales, offsets, scratch, cStride, startStride, aStride, panelStride, rows, cols, steps)
 }
 
 func quantizeRows(dst []uint8, scales, src []float32, dstStride, srcStride, rows, cols int) {

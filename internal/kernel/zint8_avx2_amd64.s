@@ -4,110 +4,145 @@
 
 #include "textflag.h"
 
-// func mulTileInt8AVX2(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
+// func mulTileInt8AVX2(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, scratch []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
 // Requires: AVX, AVX2
-TEXT ·mulTileInt8AVX2(SB), NOSPLIT, $0-224
-	MOVQ rows+200(FP), AX
+TEXT ·mulTileInt8AVX2(SB), NOSPLIT, $0-248
+	MOVQ rows+224(FP), AX
 	CMPQ AX, $0x00000000
 	JLE  done1
 	CMPQ AX, $0x00000001
 	JG   more2
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000020
 	JL   done4
 
 loop3:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	MOVQ    scratch_base+168(FP), R9
 	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS 64(BX)(DX*4), Y2
-	VMOVUPS 96(BX)(DX*4), Y3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), SI
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000002
+	VMOVUPS Y0, (R9)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS 64(BX)(DX*4), Y0
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS 96(BX)(DX*4), Y0
+	VMOVUPS Y0, 96(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done6
 
 loop5:
-	VBROADCASTSS (BX), Y4
-	VBROADCASTSS 4(BX), Y5
-	VMOVUPS      (SI), Y6
-	VMOVUPS      64(SI), Y7
-	VPMADDUBSW   Y6, Y4, Y6
-	VPMADDUBSW   Y7, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y0, Y0
-	VMOVUPS      32(SI), Y6
-	VMOVUPS      96(SI), Y7
-	VPMADDUBSW   Y6, Y4, Y6
-	VPMADDUBSW   Y7, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y1, Y1
-	VMOVUPS      (SI)(DI*1), Y6
-	VMOVUPS      64(SI)(DI*1), Y7
-	VPMADDUBSW   Y6, Y4, Y6
-	VPMADDUBSW   Y7, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y2, Y2
-	VMOVUPS      32(SI)(DI*1), Y6
-	VMOVUPS      96(SI)(DI*1), Y7
-	VPMADDUBSW   Y6, Y4, Y4
-	VPMADDUBSW   Y7, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	LEAQ         128(SI), SI
-	LEAQ         8(BX), BX
-	LEAQ         -2(R8), R8
-	CMPQ         R8, $0x00000002
-	JGE          loop5
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      (DI), Y1
+	VPMADDUBSW   Y1, Y0, Y1
+	VMOVUPS      32(DI), Y2
+	VPMADDUBSW   Y2, Y0, Y2
+	VMOVUPS      (DI)(R8*1), Y3
+	VPMADDUBSW   Y3, Y0, Y3
+	VMOVUPS      32(DI)(R8*1), Y4
+	VPMADDUBSW   Y4, Y0, Y0
+	LEAQ         64(DI), DI
+	LEAQ         4(SI), SI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole7
+	LEAQ         -1(BX), R10
+
+whole7:
+	CMPQ R10, $0x00000001
+	JL   done9
+
+loop8:
+	VBROADCASTSS (SI), Y4
+	VMOVUPS      (DI), Y5
+	VPMADDUBSW   Y5, Y4, Y5
+	VPADDW       Y5, Y1, Y1
+	VMOVUPS      32(DI), Y5
+	VPMADDUBSW   Y5, Y4, Y5
+	VPADDW       Y5, Y2, Y2
+	VMOVUPS      (DI)(R8*1), Y5
+	VPMADDUBSW   Y5, Y4, Y5
+	VPADDW       Y5, Y3, Y3
+	VMOVUPS      32(DI)(R8*1), Y5
+	VPMADDUBSW   Y5, Y4, Y4
+	VPADDW       Y4, Y0, Y0
+	LEAQ         64(DI), DI
+	LEAQ         4(SI), SI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop8
+
+done9:
+	VMOVUPS  (R9), Y4
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y4, Y4
+	VMOVUPS  Y4, (R9)
+	VMOVUPS  32(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R9)
+	VMOVUPS  64(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  Y1, 64(R9)
+	VMOVUPS  96(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 96(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop5
 
 done6:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Y4
-	VMOVUPS      32(SI)(DX*4), Y5
-	VMOVUPS      64(SI)(DX*4), Y6
-	VMOVUPS      96(SI)(DX*4), Y7
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), DI
-	MOVQ         cStride+168(FP), R8
-	VBROADCASTSS (BX), Y8
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      (SI)(DX*4), Y4
-	VADDPS       Y4, Y0, Y0
-	VMOVUPS      Y0, (DI)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMOVUPS      32(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(DI)(DX*4)
-	VCVTDQ2PS    Y2, Y0
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y6, Y0, Y0
-	VMOVUPS      64(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 64(DI)(DX*4)
-	VCVTDQ2PS    Y3, Y0
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y7, Y0, Y0
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R8
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      (R9), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R8)(DX*4)
+	VMOVUPS      32(R9), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      32(SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      32(DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 32(R8)(DX*4)
+	VMOVUPS      64(R9), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      64(SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      64(DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 64(R8)(DX*4)
+	VMOVUPS      96(R9), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
 	VMOVUPS      96(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      96(DI)(DX*4), Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(DI)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Y0, 96(R8)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*2), AX
 	LEAQ         32(DX), DX
@@ -117,1667 +152,3654 @@ done6:
 
 done4:
 	CMPQ    CX, $0x00000000
-	JLE     done7
+	JLE     done10
 	CMPQ    CX, $0x00000008
-	JG      more8
-	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), SI
-	CMPQ    SI, $0x00000002
-	JL      done10
-
-loop9:
-	VMOVUPS      (AX), Y1
-	VMOVUPS      64(AX), Y2
-	VBROADCASTSS (BX), Y3
-	VBROADCASTSS 4(BX), Y4
-	VPMADDUBSW   Y1, Y3, Y1
-	VPMADDUBSW   Y2, Y4, Y2
-	VPADDW       Y2, Y1, Y1
-	VPMADDWD     ones16<>+0(SB), Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	LEAQ         128(AX), AX
-	LEAQ         8(BX), BX
-	LEAQ         -2(SI), SI
-	CMPQ         SI, $0x00000002
-	JGE          loop9
-
-done10:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y1
-	VMOVD        CX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Y3
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y3, Y0, Y0
-	VMULPS       Y1, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y2, (BX)(DX*4)
-	JMP          done7
-
-more8:
-	CMPQ    CX, $0x00000010
 	JG      more11
-	LEAQ    -8(CX), CX
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
+	MOVQ    aStride+208(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), SI
-	CMPQ    SI, $0x00000002
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    scratch_base+168(FP), DI
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (DI)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done13
 
 loop12:
-	VBROADCASTSS (BX), Y2
-	VBROADCASTSS 4(BX), Y3
-	VMOVUPS      (AX), Y4
-	VMOVUPS      64(AX), Y5
-	VPMADDUBSW   Y4, Y2, Y4
-	VPMADDUBSW   Y5, Y3, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y0, Y0
-	VMOVUPS      32(AX), Y4
-	VMOVUPS      96(AX), Y5
-	VPMADDUBSW   Y4, Y2, Y2
-	VPMADDUBSW   Y5, Y3, Y3
-	VPADDW       Y3, Y2, Y2
-	VPMADDWD     ones16<>+0(SB), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	LEAQ         128(AX), AX
-	LEAQ         8(BX), BX
-	LEAQ         -2(SI), SI
-	CMPQ         SI, $0x00000002
-	JGE          loop12
+	VMOVUPS      (AX), Y0
+	VBROADCASTSS (SI), Y1
+	VPMADDUBSW   Y0, Y1, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	MOVQ         $0x00000007, R8
+	CMPQ         BX, $0x00000008
+	JGE          whole14
+	LEAQ         -1(BX), R8
+
+whole14:
+	CMPQ R8, $0x00000001
+	JL   done16
+
+loop15:
+	VMOVUPS      (AX), Y1
+	VBROADCASTSS (SI), Y2
+	VPMADDUBSW   Y1, Y2, Y1
+	VPADDW       Y1, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	LEAQ         -1(R8), R8
+	CMPQ         R8, $0x00000001
+	JGE          loop15
+
+done16:
+	VMOVUPS  (DI), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, (DI)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop12
 
 done13:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y2
-	VMOVUPS      32(BX)(DX*4), Y3
-	VMOVD        CX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Y5
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y2, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y2
-	VADDPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (BX)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y3, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y4, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y4, 32(BX)(DX*4)
-	JMP          done7
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (DI), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (SI)(DX*4)
+	JMP          done10
 
 more11:
+	CMPQ    CX, $0x00000010
+	JG      more17
+	LEAQ    -8(CX), CX
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    scratch_base+168(FP), DI
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (DI)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(DI)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done19
+
+loop18:
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      (AX), Y1
+	VPMADDUBSW   Y1, Y0, Y1
+	VMOVUPS      32(AX), Y2
+	VPMADDUBSW   Y2, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	MOVQ         $0x00000007, R8
+	CMPQ         BX, $0x00000008
+	JGE          whole20
+	LEAQ         -1(BX), R8
+
+whole20:
+	CMPQ R8, $0x00000001
+	JL   done22
+
+loop21:
+	VBROADCASTSS (SI), Y2
+	VMOVUPS      (AX), Y3
+	VPMADDUBSW   Y3, Y2, Y3
+	VPADDW       Y3, Y1, Y1
+	VMOVUPS      32(AX), Y3
+	VPMADDUBSW   Y3, Y2, Y2
+	VPADDW       Y2, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	LEAQ         -1(R8), R8
+	CMPQ         R8, $0x00000001
+	JGE          loop21
+
+done22:
+	VMOVUPS  (DI), Y2
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y2, Y2
+	VMOVUPS  Y2, (DI)
+	VMOVUPS  32(DI), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 32(DI)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop18
+
+done19:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (DI), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (SI)(DX*4)
+	VMOVUPS      32(DI), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(SI)(DX*4)
+	JMP          done10
+
+more17:
 	CMPQ    CX, $0x00000018
-	JG      more14
+	JG      more23
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS 64(BX)(DX*4), Y2
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
+	MOVQ    aStride+208(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000002
-	JL      done16
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    scratch_base+168(FP), R8
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R8)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS 64(BX)(DX*4), Y0
+	VMOVUPS Y0, 64(R8)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done25
 
-loop15:
-	VBROADCASTSS (BX), Y3
-	VBROADCASTSS 4(BX), Y4
-	VMOVUPS      (AX), Y5
-	VMOVUPS      64(AX), Y6
-	VPMADDUBSW   Y5, Y3, Y5
-	VPMADDUBSW   Y6, Y4, Y6
-	VPADDW       Y6, Y5, Y5
-	VPMADDWD     ones16<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y0, Y0
-	VMOVUPS      32(AX), Y5
-	VMOVUPS      96(AX), Y6
-	VPMADDUBSW   Y5, Y3, Y5
-	VPMADDUBSW   Y6, Y4, Y6
-	VPADDW       Y6, Y5, Y5
-	VPMADDWD     ones16<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y1, Y1
-	VMOVUPS      (AX)(SI*1), Y5
-	VMOVUPS      64(AX)(SI*1), Y6
-	VPMADDUBSW   Y5, Y3, Y3
-	VPMADDUBSW   Y6, Y4, Y4
-	VPADDW       Y4, Y3, Y3
-	VPMADDWD     ones16<>+0(SB), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	LEAQ         128(AX), AX
-	LEAQ         8(BX), BX
-	LEAQ         -2(DI), DI
-	CMPQ         DI, $0x00000002
-	JGE          loop15
+loop24:
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      (AX), Y1
+	VPMADDUBSW   Y1, Y0, Y1
+	VMOVUPS      32(AX), Y2
+	VPMADDUBSW   Y2, Y0, Y2
+	VMOVUPS      (AX)(DI*1), Y3
+	VPMADDUBSW   Y3, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	MOVQ         $0x00000007, R9
+	CMPQ         BX, $0x00000008
+	JGE          whole26
+	LEAQ         -1(BX), R9
 
-done16:
+whole26:
+	CMPQ R9, $0x00000001
+	JL   done28
+
+loop27:
+	VBROADCASTSS (SI), Y3
+	VMOVUPS      (AX), Y4
+	VPMADDUBSW   Y4, Y3, Y4
+	VPADDW       Y4, Y1, Y1
+	VMOVUPS      32(AX), Y4
+	VPMADDUBSW   Y4, Y3, Y4
+	VPADDW       Y4, Y2, Y2
+	VMOVUPS      (AX)(DI*1), Y4
+	VPMADDUBSW   Y4, Y3, Y3
+	VPADDW       Y3, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	LEAQ         -1(R9), R9
+	CMPQ         R9, $0x00000001
+	JGE          loop27
+
+done28:
+	VMOVUPS  (R8), Y3
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y3
+	VMOVUPS  Y3, (R8)
+	VMOVUPS  32(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R8)
+	VMOVUPS  64(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 64(R8)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop24
+
+done25:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y3
-	VMOVUPS      32(BX)(DX*4), Y4
-	VMOVUPS      64(BX)(DX*4), Y5
-	VMOVD        CX, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     laneNumbers<>+0(SB), Y6, Y6
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Y7
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y3, Y0, Y0
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), DI
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
 	VMOVUPS      (CX)(DX*4), Y3
-	VADDPS       Y3, Y0, Y0
-	VMOVUPS      Y0, (BX)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      32(CX)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(BX)(DX*4)
-	VCVTDQ2PS    Y2, Y0
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMASKMOVPS   64(CX)(DX*4), Y6, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y6, 64(BX)(DX*4)
-	JMP          done7
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (SI)(DX*4)
+	VMOVUPS      32(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      32(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 32(SI)(DX*4)
+	VMOVUPS      64(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      64(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   64(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 64(SI)(DX*4)
+	JMP          done10
 
-more14:
+more23:
 	LEAQ    -24(CX), CX
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS 64(BX)(DX*4), Y2
-	VMOVUPS 96(BX)(DX*4), Y3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
+	MOVQ    aStride+208(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000002
-	JL      done18
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    scratch_base+168(FP), R8
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R8)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS 64(BX)(DX*4), Y0
+	VMOVUPS Y0, 64(R8)
+	VMOVUPS 96(BX)(DX*4), Y0
+	VMOVUPS Y0, 96(R8)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done30
 
-loop17:
-	VBROADCASTSS (BX), Y4
-	VBROADCASTSS 4(BX), Y5
-	VMOVUPS      (AX), Y6
-	VMOVUPS      64(AX), Y7
-	VPMADDUBSW   Y6, Y4, Y6
-	VPMADDUBSW   Y7, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y0, Y0
-	VMOVUPS      32(AX), Y6
-	VMOVUPS      96(AX), Y7
-	VPMADDUBSW   Y6, Y4, Y6
-	VPMADDUBSW   Y7, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y1, Y1
-	VMOVUPS      (AX)(SI*1), Y6
-	VMOVUPS      64(AX)(SI*1), Y7
-	VPMADDUBSW   Y6, Y4, Y6
-	VPMADDUBSW   Y7, Y5, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y2, Y2
-	VMOVUPS      32(AX)(SI*1), Y6
-	VMOVUPS      96(AX)(SI*1), Y7
-	VPMADDUBSW   Y6, Y4, Y4
-	VPMADDUBSW   Y7, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	LEAQ         128(AX), AX
-	LEAQ         8(BX), BX
-	LEAQ         -2(DI), DI
-	CMPQ         DI, $0x00000002
-	JGE          loop17
+loop29:
+	VBROADCASTSS (SI), Y0
+	VMOVUPS      (AX), Y1
+	VPMADDUBSW   Y1, Y0, Y1
+	VMOVUPS      32(AX), Y2
+	VPMADDUBSW   Y2, Y0, Y2
+	VMOVUPS      (AX)(DI*1), Y3
+	VPMADDUBSW   Y3, Y0, Y3
+	VMOVUPS      32(AX)(DI*1), Y4
+	VPMADDUBSW   Y4, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	MOVQ         $0x00000007, R9
+	CMPQ         BX, $0x00000008
+	JGE          whole31
+	LEAQ         -1(BX), R9
 
-done18:
+whole31:
+	CMPQ R9, $0x00000001
+	JL   done33
+
+loop32:
+	VBROADCASTSS (SI), Y4
+	VMOVUPS      (AX), Y5
+	VPMADDUBSW   Y5, Y4, Y5
+	VPADDW       Y5, Y1, Y1
+	VMOVUPS      32(AX), Y5
+	VPMADDUBSW   Y5, Y4, Y5
+	VPADDW       Y5, Y2, Y2
+	VMOVUPS      (AX)(DI*1), Y5
+	VPMADDUBSW   Y5, Y4, Y5
+	VPADDW       Y5, Y3, Y3
+	VMOVUPS      32(AX)(DI*1), Y5
+	VPMADDUBSW   Y5, Y4, Y4
+	VPADDW       Y4, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(SI), SI
+	LEAQ         -1(R9), R9
+	CMPQ         R9, $0x00000001
+	JGE          loop32
+
+done33:
+	VMOVUPS  (R8), Y4
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y4, Y4
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  32(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R8)
+	VMOVUPS  64(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  Y1, 64(R8)
+	VMOVUPS  96(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 96(R8)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop29
+
+done30:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y4
-	VMOVUPS      32(BX)(DX*4), Y5
-	VMOVUPS      64(BX)(DX*4), Y6
-	VMOVUPS      96(BX)(DX*4), Y7
-	VMOVD        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     laneNumbers<>+0(SB), Y8, Y8
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Y9
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y9, Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y4
-	VADDPS       Y4, Y0, Y0
-	VMOVUPS      Y0, (BX)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y9, Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMOVUPS      32(CX)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(BX)(DX*4)
-	VCVTDQ2PS    Y2, Y0
-	VMULPS       Y9, Y0, Y0
-	VMULPS       Y6, Y0, Y0
-	VMOVUPS      64(CX)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 64(BX)(DX*4)
-	VCVTDQ2PS    Y3, Y0
-	VMULPS       Y9, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMASKMOVPS   96(CX)(DX*4), Y8, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y8, 96(BX)(DX*4)
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), DI
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (SI)(DX*4)
+	VMOVUPS      32(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      32(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 32(SI)(DX*4)
+	VMOVUPS      64(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      64(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      64(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 64(SI)(DX*4)
+	VMOVUPS      96(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      96(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   96(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 96(SI)(DX*4)
 
-done7:
+done10:
 	JMP done1
 
 more2:
 	CMPQ AX, $0x00000002
-	JG   more19
+	JG   more34
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000020
-	JL   done21
+	JL   done36
 
-loop20:
+loop35:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    scratch_base+168(FP), R10
 	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS 64(BX)(DX*4), Y2
-	VMOVUPS 96(BX)(DX*4), Y3
-	VMOVUPS (BX)(DX*4), Y4
-	VMOVUPS 32(BX)(DX*4), Y5
-	VMOVUPS 64(BX)(DX*4), Y6
-	VMOVUPS 96(BX)(DX*4), Y7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000002
-	JL      done23
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y0, 128(R10)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R10)
+	VMOVUPS Y0, 160(R10)
+	VMOVUPS 64(BX)(DX*4), Y0
+	VMOVUPS Y0, 64(R10)
+	VMOVUPS Y0, 192(R10)
+	VMOVUPS 96(BX)(DX*4), Y0
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS Y0, 224(R10)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done38
 
-loop22:
-	VBROADCASTSS (SI), Y8
-	VBROADCASTSS 4(SI), Y9
-	VBROADCASTSS (SI)(BX*1), Y10
-	VBROADCASTSS 4(SI)(BX*1), Y11
-	VMOVUPS      (DI), Y12
-	VMOVUPS      64(DI), Y13
-	VPMADDUBSW   Y12, Y8, Y14
-	VPMADDUBSW   Y13, Y9, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y0, Y0
-	VPMADDUBSW   Y12, Y10, Y12
-	VPMADDUBSW   Y13, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y4, Y4
-	VMOVUPS      32(DI), Y12
-	VMOVUPS      96(DI), Y13
-	VPMADDUBSW   Y12, Y8, Y14
-	VPMADDUBSW   Y13, Y9, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPMADDUBSW   Y12, Y10, Y12
-	VPMADDUBSW   Y13, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y5, Y5
-	VMOVUPS      (DI)(R8*1), Y12
-	VMOVUPS      64(DI)(R8*1), Y13
-	VPMADDUBSW   Y12, Y8, Y14
-	VPMADDUBSW   Y13, Y9, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y2, Y2
-	VPMADDUBSW   Y12, Y10, Y12
-	VPMADDUBSW   Y13, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y6, Y6
-	VMOVUPS      32(DI)(R8*1), Y12
-	VMOVUPS      96(DI)(R8*1), Y13
-	VPMADDUBSW   Y12, Y8, Y8
-	VPMADDUBSW   Y13, Y9, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDUBSW   Y12, Y10, Y8
-	VPMADDUBSW   Y13, Y11, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	LEAQ         128(DI), DI
-	LEAQ         8(SI), SI
-	LEAQ         -2(R9), R9
-	CMPQ         R9, $0x00000002
-	JGE          loop22
+loop37:
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS (DI)(SI*1), Y1
+	VMOVUPS      (R8), Y2
+	VPMADDUBSW   Y2, Y0, Y3
+	VPMADDUBSW   Y2, Y1, Y2
+	VMOVUPS      32(R8), Y4
+	VPMADDUBSW   Y4, Y0, Y5
+	VPMADDUBSW   Y4, Y1, Y4
+	VMOVUPS      (R8)(R9*1), Y6
+	VPMADDUBSW   Y6, Y0, Y7
+	VPMADDUBSW   Y6, Y1, Y6
+	VMOVUPS      32(R8)(R9*1), Y8
+	VPMADDUBSW   Y8, Y0, Y0
+	VPMADDUBSW   Y8, Y1, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R11
+	CMPQ         BX, $0x00000008
+	JGE          whole39
+	LEAQ         -1(BX), R11
 
-done23:
+whole39:
+	CMPQ R11, $0x00000001
+	JL   done41
+
+loop40:
+	VBROADCASTSS (DI), Y8
+	VBROADCASTSS (DI)(SI*1), Y9
+	VMOVUPS      (R8), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y3, Y3
+	VPMADDUBSW   Y10, Y9, Y10
+	VPADDW       Y10, Y2, Y2
+	VMOVUPS      32(R8), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y5, Y5
+	VPMADDUBSW   Y10, Y9, Y10
+	VPADDW       Y10, Y4, Y4
+	VMOVUPS      (R8)(R9*1), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y7, Y7
+	VPMADDUBSW   Y10, Y9, Y10
+	VPADDW       Y10, Y6, Y6
+	VMOVUPS      32(R8)(R9*1), Y10
+	VPMADDUBSW   Y10, Y8, Y8
+	VPADDW       Y8, Y0, Y0
+	VPMADDUBSW   Y10, Y9, Y8
+	VPADDW       Y8, Y1, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(R11), R11
+	CMPQ         R11, $0x00000001
+	JGE          loop40
+
+done41:
+	VMOVUPS  (R10), Y8
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y8, Y8
+	VMOVUPS  Y8, (R10)
+	VMOVUPS  32(R10), Y3
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VMOVUPS  Y3, 32(R10)
+	VMOVUPS  64(R10), Y3
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y3, Y3
+	VMOVUPS  Y3, 64(R10)
+	VMOVUPS  96(R10), Y3
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+	VMOVUPS  Y3, 96(R10)
+	VMOVUPS  128(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y0, Y0
+	VMOVUPS  Y0, 128(R10)
+	VMOVUPS  160(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  Y0, 160(R10)
+	VMOVUPS  192(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y0, Y0
+	VMOVUPS  Y0, 192(R10)
+	VMOVUPS  224(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 224(R10)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop37
+
+done38:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Y8
-	VMOVUPS      32(SI)(DX*4), Y9
-	VMOVUPS      64(SI)(DX*4), Y10
-	VMOVUPS      96(SI)(DX*4), Y11
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Y12
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y12, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMOVUPS      (SI)(DX*4), Y13
-	VADDPS       Y13, Y0, Y0
-	VMOVUPS      Y0, (R8)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y12, Y0, Y0
-	VMULPS       Y9, Y0, Y0
-	VMOVUPS      32(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	VCVTDQ2PS    Y2, Y0
-	VMULPS       Y12, Y0, Y0
-	VMULPS       Y10, Y0, Y0
-	VMOVUPS      64(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 64(R8)(DX*4)
-	VCVTDQ2PS    Y3, Y0
-	VMULPS       Y12, Y0, Y0
-	VMULPS       Y11, Y0, Y0
-	VMOVUPS      96(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	VBROADCASTSS 4(BX), Y0
-	VCVTDQ2PS    Y4, Y1
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R11
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      (R10), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
 	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (R8)(DX*4)
-	VCVTDQ2PS    Y5, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      32(R10), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y1
-	VMULPS       Y9, Y1, Y1
 	VMOVUPS      32(SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      32(DI)(DX*4), Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, 32(R8)(DX*4)
-	VCVTDQ2PS    Y6, Y1
+	VMOVUPS      Y1, 32(R9)(DX*4)
+	VMOVUPS      64(R10), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y1
-	VMULPS       Y10, Y1, Y1
 	VMOVUPS      64(SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      64(DI)(DX*4), Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, 64(R8)(DX*4)
-	VCVTDQ2PS    Y7, Y1
+	VMOVUPS      Y1, 64(R9)(DX*4)
+	VMOVUPS      96(R10), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y0
-	VMULPS       Y11, Y0, Y0
 	VMOVUPS      96(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      96(DI)(DX*4), Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 96(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Y0, 96(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 4(BX), Y0
+	VMOVUPS      128(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      160(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      32(SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      32(DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 32(R9)(DX*4)
+	VMOVUPS      192(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      64(SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      64(DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 64(R9)(DX*4)
+	VMOVUPS      224(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      96(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      96(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 96(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*2), AX
 	LEAQ         32(DX), DX
 	LEAQ         -32(CX), CX
 	CMPQ         CX, $0x00000020
-	JGE          loop20
+	JGE          loop35
 
-done21:
+done36:
 	CMPQ    CX, $0x00000000
-	JLE     done24
+	JLE     done42
 	CMPQ    CX, $0x00000008
-	JG      more25
+	JG      more43
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS (BX)(DX*4), Y1
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
 	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000002
-	JL      done27
-
-loop26:
-	VMOVUPS      (AX), Y2
-	VMOVUPS      64(AX), Y3
-	VBROADCASTSS (SI), Y4
-	VBROADCASTSS 4(SI), Y5
-	VPMADDUBSW   Y2, Y4, Y4
-	VPMADDUBSW   Y3, Y5, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y0, Y0
-	VBROADCASTSS (SI)(BX*1), Y4
-	VBROADCASTSS 4(SI)(BX*1), Y5
-	VPMADDUBSW   Y2, Y4, Y2
-	VPMADDUBSW   Y3, Y5, Y3
-	VPADDW       Y3, Y2, Y2
-	VPMADDWD     ones16<>+0(SB), Y2, Y2
-	VPADDD       Y2, Y1, Y1
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(DI), DI
-	CMPQ         DI, $0x00000002
-	JGE          loop26
-
-done27:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y2
-	VMOVD        CX, X3
-	VPBROADCASTD X3, Y3
-	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y4
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMULPS       Y2, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y3, Y4
-	VADDPS       Y4, Y0, Y0
-	VMASKMOVPS   Y0, Y3, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y2, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y3, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y3, (SI)(DX*4)
-	JMP          done24
-
-more25:
-	CMPQ    CX, $0x00000010
-	JG      more28
-	LEAQ    -8(CX), CX
-	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	VMOVUPS 32(BX)(DX*4), Y3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000002
-	JL      done30
-
-loop29:
-	VMOVUPS      (AX), Y4
-	VMOVUPS      64(AX), Y5
-	VMOVUPS      32(AX), Y6
-	VMOVUPS      96(AX), Y7
-	VBROADCASTSS (SI), Y8
-	VBROADCASTSS 4(SI), Y9
-	VPMADDUBSW   Y4, Y8, Y10
-	VPMADDUBSW   Y5, Y9, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y0, Y0
-	VPMADDUBSW   Y6, Y8, Y8
-	VPMADDUBSW   Y7, Y9, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y1, Y1
-	VBROADCASTSS (SI)(BX*1), Y8
-	VBROADCASTSS 4(SI)(BX*1), Y9
-	VPMADDUBSW   Y4, Y8, Y4
-	VPMADDUBSW   Y5, Y9, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y2, Y2
-	VPMADDUBSW   Y6, Y8, Y4
-	VPMADDUBSW   Y7, Y9, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(DI), DI
-	CMPQ         DI, $0x00000002
-	JGE          loop29
-
-done30:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y4
-	VMOVUPS      32(BX)(DX*4), Y5
-	VMOVD        CX, X6
-	VPBROADCASTD X6, Y6
-	VPCMPGTD     laneNumbers<>+0(SB), Y6, Y6
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y7
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y8
-	VADDPS       Y8, Y0, Y0
-	VMOVUPS      Y0, (SI)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y7, Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y6, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y6, 32(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y4, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y3, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y5, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y6, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y6, 32(SI)(DX*4)
-	JMP          done24
-
-more28:
-	CMPQ    CX, $0x00000018
-	JG      more31
-	LEAQ    -16(CX), CX
-	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS 64(BX)(DX*4), Y2
-	VMOVUPS (BX)(DX*4), Y3
-	VMOVUPS 32(BX)(DX*4), Y4
-	VMOVUPS 64(BX)(DX*4), Y5
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000002
-	JL      done33
-
-loop32:
-	VBROADCASTSS (SI), Y6
-	VBROADCASTSS 4(SI), Y7
-	VBROADCASTSS (SI)(BX*1), Y8
-	VBROADCASTSS 4(SI)(BX*1), Y9
-	VMOVUPS      (AX), Y10
-	VMOVUPS      64(AX), Y11
-	VPMADDUBSW   Y10, Y6, Y12
-	VPMADDUBSW   Y11, Y7, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y0, Y0
-	VPMADDUBSW   Y10, Y8, Y10
-	VPMADDUBSW   Y11, Y9, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y3, Y3
-	VMOVUPS      32(AX), Y10
-	VMOVUPS      96(AX), Y11
-	VPMADDUBSW   Y10, Y6, Y12
-	VPMADDUBSW   Y11, Y7, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y1, Y1
-	VPMADDUBSW   Y10, Y8, Y10
-	VPMADDUBSW   Y11, Y9, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y4, Y4
-	VMOVUPS      (AX)(DI*1), Y10
-	VMOVUPS      64(AX)(DI*1), Y11
-	VPMADDUBSW   Y10, Y6, Y6
-	VPMADDUBSW   Y11, Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y2, Y2
-	VPMADDUBSW   Y10, Y8, Y6
-	VPMADDUBSW   Y11, Y9, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(R8), R8
-	CMPQ         R8, $0x00000002
-	JGE          loop32
-
-done33:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y6
-	VMOVUPS      32(BX)(DX*4), Y7
-	VMOVUPS      64(BX)(DX*4), Y8
-	VMOVD        CX, X9
-	VPBROADCASTD X9, Y9
-	VPCMPGTD     laneNumbers<>+0(SB), Y9, Y9
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y10
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y10, Y0, Y0
-	VMULPS       Y6, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y11
-	VADDPS       Y11, Y0, Y0
-	VMOVUPS      Y0, (SI)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y10, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMOVUPS      32(CX)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)(DX*4)
-	VCVTDQ2PS    Y2, Y0
-	VMULPS       Y10, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMASKMOVPS   64(CX)(DX*4), Y9, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y9, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y3, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y4, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y7, Y1, Y1
-	VMOVUPS      32(CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, 32(SI)(DX*4)
-	VCVTDQ2PS    Y5, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y8, Y0, Y0
-	VMASKMOVPS   64(CX)(DX*4), Y9, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y9, 64(SI)(DX*4)
-	JMP          done24
-
-more31:
-	LEAQ    -24(CX), CX
-	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS 64(BX)(DX*4), Y2
-	VMOVUPS 96(BX)(DX*4), Y3
-	VMOVUPS (BX)(DX*4), Y4
-	VMOVUPS 32(BX)(DX*4), Y5
-	VMOVUPS 64(BX)(DX*4), Y6
-	VMOVUPS 96(BX)(DX*4), Y7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000002
-	JL      done35
-
-loop34:
-	VBROADCASTSS (SI), Y8
-	VBROADCASTSS 4(SI), Y9
-	VBROADCASTSS (SI)(BX*1), Y10
-	VBROADCASTSS 4(SI)(BX*1), Y11
-	VMOVUPS      (AX), Y12
-	VMOVUPS      64(AX), Y13
-	VPMADDUBSW   Y12, Y8, Y14
-	VPMADDUBSW   Y13, Y9, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y0, Y0
-	VPMADDUBSW   Y12, Y10, Y12
-	VPMADDUBSW   Y13, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y4, Y4
-	VMOVUPS      32(AX), Y12
-	VMOVUPS      96(AX), Y13
-	VPMADDUBSW   Y12, Y8, Y14
-	VPMADDUBSW   Y13, Y9, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y1, Y1
-	VPMADDUBSW   Y12, Y10, Y12
-	VPMADDUBSW   Y13, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y5, Y5
-	VMOVUPS      (AX)(DI*1), Y12
-	VMOVUPS      64(AX)(DI*1), Y13
-	VPMADDUBSW   Y12, Y8, Y14
-	VPMADDUBSW   Y13, Y9, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y2, Y2
-	VPMADDUBSW   Y12, Y10, Y12
-	VPMADDUBSW   Y13, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y6, Y6
-	VMOVUPS      32(AX)(DI*1), Y12
-	VMOVUPS      96(AX)(DI*1), Y13
-	VPMADDUBSW   Y12, Y8, Y8
-	VPMADDUBSW   Y13, Y9, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y3, Y3
-	VPMADDUBSW   Y12, Y10, Y8
-	VPMADDUBSW   Y13, Y11, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(R8), R8
-	CMPQ         R8, $0x00000002
-	JGE          loop34
-
-done35:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y8
-	VMOVUPS      32(BX)(DX*4), Y9
-	VMOVUPS      64(BX)(DX*4), Y10
-	VMOVUPS      96(BX)(DX*4), Y11
-	VMOVD        CX, X12
-	VPBROADCASTD X12, Y12
-	VPCMPGTD     laneNumbers<>+0(SB), Y12, Y12
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y13
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y13, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y14
-	VADDPS       Y14, Y0, Y0
-	VMOVUPS      Y0, (SI)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y13, Y0, Y0
-	VMULPS       Y9, Y0, Y0
-	VMOVUPS      32(CX)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(SI)(DX*4)
-	VCVTDQ2PS    Y2, Y0
-	VMULPS       Y13, Y0, Y0
-	VMULPS       Y10, Y0, Y0
-	VMOVUPS      64(CX)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 64(SI)(DX*4)
-	VCVTDQ2PS    Y3, Y0
-	VMULPS       Y13, Y0, Y0
-	VMULPS       Y11, Y0, Y0
-	VMASKMOVPS   96(CX)(DX*4), Y12, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y12, 96(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y4, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y5, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y9, Y1, Y1
-	VMOVUPS      32(CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, 32(SI)(DX*4)
-	VCVTDQ2PS    Y6, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y10, Y1, Y1
-	VMOVUPS      64(CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, 64(SI)(DX*4)
-	VCVTDQ2PS    Y7, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y11, Y0, Y0
-	VMASKMOVPS   96(CX)(DX*4), Y12, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y12, 96(SI)(DX*4)
-
-done24:
-	JMP done1
-
-more19:
-	CMPQ AX, $0x00000003
-	JG   more36
-	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
-	MOVQ $0x00000000, DX
-	CMPQ CX, $0x00000010
-	JL   done38
-
-loop37:
-	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	VMOVUPS 32(BX)(DX*4), Y3
-	VMOVUPS (BX)(DX*4), Y4
-	VMOVUPS 32(BX)(DX*4), Y5
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	MOVQ    panelStride+192(FP), R8
+	MOVQ    panelStride+216(FP), R8
 	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000002
-	JL      done40
-
-loop39:
-	VMOVUPS      (DI), Y6
-	VMOVUPS      64(DI), Y7
-	VMOVUPS      32(DI), Y8
-	VMOVUPS      96(DI), Y9
-	VBROADCASTSS (SI), Y10
-	VBROADCASTSS 4(SI), Y11
-	VPMADDUBSW   Y6, Y10, Y12
-	VPMADDUBSW   Y7, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y0, Y0
-	VPMADDUBSW   Y8, Y10, Y10
-	VPMADDUBSW   Y9, Y11, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y1, Y1
-	VBROADCASTSS (SI)(BX*1), Y10
-	VBROADCASTSS 4(SI)(BX*1), Y11
-	VPMADDUBSW   Y6, Y10, Y12
-	VPMADDUBSW   Y7, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y2, Y2
-	VPMADDUBSW   Y8, Y10, Y10
-	VPMADDUBSW   Y9, Y11, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y3, Y3
-	VBROADCASTSS (SI)(BX*2), Y10
-	VBROADCASTSS 4(SI)(BX*2), Y11
-	VPMADDUBSW   Y6, Y10, Y6
-	VPMADDUBSW   Y7, Y11, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPMADDUBSW   Y8, Y10, Y6
-	VPMADDUBSW   Y9, Y11, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	LEAQ         128(DI), DI
-	LEAQ         8(SI), SI
-	LEAQ         -2(R8), R8
-	CMPQ         R8, $0x00000002
-	JGE          loop39
-
-done40:
-	MOVQ         aScales_base+96(FP), BX
-	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Y6
-	VMOVUPS      32(SI)(DX*4), Y7
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Y8
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y6, Y0, Y0
-	VMOVUPS      (SI)(DX*4), Y9
-	VADDPS       Y9, Y0, Y0
-	VMOVUPS      Y0, (R8)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y8, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMOVUPS      32(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	VBROADCASTSS 4(BX), Y0
-	VCVTDQ2PS    Y2, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      (SI)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (R8)(DX*4)
-	VCVTDQ2PS    Y3, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y7, Y0, Y0
-	VMOVUPS      32(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	VBROADCASTSS 8(BX), Y0
-	VCVTDQ2PS    Y4, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      (SI)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (R8)(DX*4)
-	VCVTDQ2PS    Y5, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y7, Y0, Y0
-	VMOVUPS      32(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
-	SHLQ         $0x02, BX
-	LEAQ         (AX)(BX*1), AX
-	LEAQ         16(DX), DX
-	LEAQ         -16(CX), CX
-	CMPQ         CX, $0x00000010
-	JGE          loop37
-
-done38:
-	CMPQ    CX, $0x00000000
-	JLE     done41
-	CMPQ    CX, $0x00000008
-	JG      more42
-	MOVQ    offsets_base+144(FP), BX
+	MOVQ    scratch_base+168(FP), R8
 	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS (BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000002
-	JL      done44
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done45
 
-loop43:
-	VMOVUPS      (AX), Y3
-	VMOVUPS      64(AX), Y4
-	VBROADCASTSS (SI), Y5
-	VBROADCASTSS 4(SI), Y6
-	VPMADDUBSW   Y3, Y5, Y5
-	VPMADDUBSW   Y4, Y6, Y6
-	VPADDW       Y6, Y5, Y5
-	VPMADDWD     ones16<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y0, Y0
-	VBROADCASTSS (SI)(BX*1), Y5
-	VBROADCASTSS 4(SI)(BX*1), Y6
-	VPMADDUBSW   Y3, Y5, Y5
-	VPMADDUBSW   Y4, Y6, Y6
-	VPADDW       Y6, Y5, Y5
-	VPMADDWD     ones16<>+0(SB), Y5, Y5
-	VPADDD       Y5, Y1, Y1
-	VBROADCASTSS (SI)(BX*2), Y5
-	VBROADCASTSS 4(SI)(BX*2), Y6
-	VPMADDUBSW   Y3, Y5, Y3
-	VPMADDUBSW   Y4, Y6, Y4
-	VPADDW       Y4, Y3, Y3
-	VPMADDWD     ones16<>+0(SB), Y3, Y3
-	VPADDD       Y3, Y2, Y2
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(DI), DI
-	CMPQ         DI, $0x00000002
-	JGE          loop43
+loop44:
+	VMOVUPS      (AX), Y0
+	VBROADCASTSS (DI), Y1
+	VPMADDUBSW   Y0, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y2
+	VPMADDUBSW   Y0, Y2, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R9
+	CMPQ         BX, $0x00000008
+	JGE          whole46
+	LEAQ         -1(BX), R9
 
-done44:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y3
-	VMOVD        CX, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     laneNumbers<>+0(SB), Y4, Y4
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y5
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y3, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y4, Y5
-	VADDPS       Y5, Y0, Y0
-	VMASKMOVPS   Y0, Y4, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y3, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y4, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y4, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y2, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y3, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y4, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y4, (SI)(DX*4)
-	JMP          done41
-
-more42:
-	LEAQ    -8(CX), CX
-	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	VMOVUPS 32(BX)(DX*4), Y3
-	VMOVUPS (BX)(DX*4), Y4
-	VMOVUPS 32(BX)(DX*4), Y5
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000002
-	JL      done46
-
-loop45:
-	VMOVUPS      (AX), Y6
-	VMOVUPS      64(AX), Y7
-	VMOVUPS      32(AX), Y8
-	VMOVUPS      96(AX), Y9
-	VBROADCASTSS (SI), Y10
-	VBROADCASTSS 4(SI), Y11
-	VPMADDUBSW   Y6, Y10, Y12
-	VPMADDUBSW   Y7, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y0, Y0
-	VPMADDUBSW   Y8, Y10, Y10
-	VPMADDUBSW   Y9, Y11, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y1, Y1
-	VBROADCASTSS (SI)(BX*1), Y10
-	VBROADCASTSS 4(SI)(BX*1), Y11
-	VPMADDUBSW   Y6, Y10, Y12
-	VPMADDUBSW   Y7, Y11, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y2, Y2
-	VPMADDUBSW   Y8, Y10, Y10
-	VPMADDUBSW   Y9, Y11, Y11
-	VPADDW       Y11, Y10, Y10
-	VPMADDWD     ones16<>+0(SB), Y10, Y10
-	VPADDD       Y10, Y3, Y3
-	VBROADCASTSS (SI)(BX*2), Y10
-	VBROADCASTSS 4(SI)(BX*2), Y11
-	VPMADDUBSW   Y6, Y10, Y6
-	VPMADDUBSW   Y7, Y11, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y4, Y4
-	VPMADDUBSW   Y8, Y10, Y6
-	VPMADDUBSW   Y9, Y11, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y5, Y5
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(DI), DI
-	CMPQ         DI, $0x00000002
-	JGE          loop45
-
-done46:
-	MOVQ         aScales_base+96(FP), AX
-	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y6
-	VMOVUPS      32(BX)(DX*4), Y7
-	VMOVD        CX, X8
-	VPBROADCASTD X8, Y8
-	VPCMPGTD     laneNumbers<>+0(SB), Y8, Y8
-	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y9
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y9, Y0, Y0
-	VMULPS       Y6, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y10
-	VADDPS       Y10, Y0, Y0
-	VMOVUPS      Y0, (SI)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y9, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y8, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y8, 32(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y3, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y7, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y8, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y8, 32(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y4, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y6, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y5, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y7, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y8, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y8, 32(SI)(DX*4)
-
-done41:
-	JMP done1
-
-more36:
-	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
-	MOVQ $0x00000000, DX
-	CMPQ CX, $0x00000010
+whole46:
+	CMPQ R9, $0x00000001
 	JL   done48
 
 loop47:
+	VMOVUPS      (AX), Y2
+	VBROADCASTSS (DI), Y3
+	VPMADDUBSW   Y2, Y3, Y3
+	VPADDW       Y3, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y3
+	VPMADDUBSW   Y2, Y3, Y2
+	VPADDW       Y2, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R9), R9
+	CMPQ         R9, $0x00000001
+	JGE          loop47
+
+done48:
+	VMOVUPS  (R8), Y2
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y2, Y2
+	VMOVUPS  Y2, (R8)
+	VMOVUPS  32(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 32(R8)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop44
+
+done45:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R9
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R9*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      32(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	JMP          done42
+
+more43:
+	CMPQ    CX, $0x00000010
+	JG      more49
+	LEAQ    -8(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	MOVQ    scratch_base+168(FP), R8
 	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	VMOVUPS 32(BX)(DX*4), Y3
-	VMOVUPS (BX)(DX*4), Y4
-	VMOVUPS 32(BX)(DX*4), Y5
-	VMOVUPS (BX)(DX*4), Y6
-	VMOVUPS 32(BX)(DX*4), Y7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	LEAQ    (BX)(BX*2), R8
-	MOVQ    panelStride+192(FP), R9
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 64(R8)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y0, 96(R8)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done51
+
+loop50:
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y0
+	VPMADDUBSW   Y1, Y4, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R9
+	CMPQ         BX, $0x00000008
+	JGE          whole52
+	LEAQ         -1(BX), R9
+
+whole52:
+	CMPQ R9, $0x00000001
+	JL   done54
+
+loop53:
+	VMOVUPS      (AX), Y4
+	VMOVUPS      32(AX), Y5
+	VBROADCASTSS (DI), Y6
+	VPMADDUBSW   Y4, Y6, Y7
+	VPADDW       Y7, Y3, Y3
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y6
+	VPMADDUBSW   Y4, Y6, Y4
+	VPADDW       Y4, Y0, Y0
+	VPMADDUBSW   Y5, Y6, Y4
+	VPADDW       Y4, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R9), R9
+	CMPQ         R9, $0x00000001
+	JGE          loop53
+
+done54:
+	VMOVUPS  (R8), Y4
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y4, Y4
+	VMOVUPS  Y4, (R8)
+	VMOVUPS  32(R8), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R8)
+	VMOVUPS  64(R8), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 64(R8)
+	VMOVUPS  96(R8), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 96(R8)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop50
+
+done51:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R9
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R9*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      64(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      96(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	JMP          done42
+
+more49:
+	CMPQ    CX, $0x00000018
+	JG      more55
+	LEAQ    -16(CX), CX
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 96(R9)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 128(R9)
+	VMOVUPS 64(BX)(DX*4), Y0
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 160(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done57
+
+loop56:
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS (DI)(SI*1), Y1
+	VMOVUPS      (AX), Y2
+	VPMADDUBSW   Y2, Y0, Y3
+	VPMADDUBSW   Y2, Y1, Y2
+	VMOVUPS      32(AX), Y4
+	VPMADDUBSW   Y4, Y0, Y5
+	VPMADDUBSW   Y4, Y1, Y4
+	VMOVUPS      (AX)(R8*1), Y6
+	VPMADDUBSW   Y6, Y0, Y0
+	VPMADDUBSW   Y6, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole58
+	LEAQ         -1(BX), R10
+
+whole58:
+	CMPQ R10, $0x00000001
+	JL   done60
+
+loop59:
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS (DI)(SI*1), Y7
+	VMOVUPS      (AX), Y8
+	VPMADDUBSW   Y8, Y6, Y9
+	VPADDW       Y9, Y3, Y3
+	VPMADDUBSW   Y8, Y7, Y8
+	VPADDW       Y8, Y2, Y2
+	VMOVUPS      32(AX), Y8
+	VPMADDUBSW   Y8, Y6, Y9
+	VPADDW       Y9, Y5, Y5
+	VPMADDUBSW   Y8, Y7, Y8
+	VPADDW       Y8, Y4, Y4
+	VMOVUPS      (AX)(R8*1), Y8
+	VPMADDUBSW   Y8, Y6, Y6
+	VPADDW       Y6, Y0, Y0
+	VPMADDUBSW   Y8, Y7, Y6
+	VPADDW       Y6, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop59
+
+done60:
+	VMOVUPS  (R9), Y6
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y6, Y6
+	VMOVUPS  Y6, (R9)
+	VMOVUPS  32(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VMOVUPS  Y3, 32(R9)
+	VMOVUPS  64(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+	VMOVUPS  Y3, 64(R9)
+	VMOVUPS  96(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y0, Y0
+	VMOVUPS  Y0, 96(R9)
+	VMOVUPS  128(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  Y0, 128(R9)
+	VMOVUPS  160(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 160(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop56
+
+done57:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      32(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 32(DI)(DX*4)
+	VMOVUPS      64(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      64(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   64(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      96(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      128(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      32(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 32(DI)(DX*4)
+	VMOVUPS      160(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      64(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   64(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 64(DI)(DX*4)
+	JMP          done42
+
+more55:
+	LEAQ    -24(CX), CX
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 128(R9)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 160(R9)
+	VMOVUPS 64(BX)(DX*4), Y0
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 192(R9)
+	VMOVUPS 96(BX)(DX*4), Y0
+	VMOVUPS Y0, 96(R9)
+	VMOVUPS Y0, 224(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done62
+
+loop61:
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS (DI)(SI*1), Y1
+	VMOVUPS      (AX), Y2
+	VPMADDUBSW   Y2, Y0, Y3
+	VPMADDUBSW   Y2, Y1, Y2
+	VMOVUPS      32(AX), Y4
+	VPMADDUBSW   Y4, Y0, Y5
+	VPMADDUBSW   Y4, Y1, Y4
+	VMOVUPS      (AX)(R8*1), Y6
+	VPMADDUBSW   Y6, Y0, Y7
+	VPMADDUBSW   Y6, Y1, Y6
+	VMOVUPS      32(AX)(R8*1), Y8
+	VPMADDUBSW   Y8, Y0, Y0
+	VPMADDUBSW   Y8, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole63
+	LEAQ         -1(BX), R10
+
+whole63:
+	CMPQ R10, $0x00000001
+	JL   done65
+
+loop64:
+	VBROADCASTSS (DI), Y8
+	VBROADCASTSS (DI)(SI*1), Y9
+	VMOVUPS      (AX), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y3, Y3
+	VPMADDUBSW   Y10, Y9, Y10
+	VPADDW       Y10, Y2, Y2
+	VMOVUPS      32(AX), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y5, Y5
+	VPMADDUBSW   Y10, Y9, Y10
+	VPADDW       Y10, Y4, Y4
+	VMOVUPS      (AX)(R8*1), Y10
+	VPMADDUBSW   Y10, Y8, Y11
+	VPADDW       Y11, Y7, Y7
+	VPMADDUBSW   Y10, Y9, Y10
+	VPADDW       Y10, Y6, Y6
+	VMOVUPS      32(AX)(R8*1), Y10
+	VPMADDUBSW   Y10, Y8, Y8
+	VPADDW       Y8, Y0, Y0
+	VPMADDUBSW   Y10, Y9, Y8
+	VPADDW       Y8, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop64
+
+done65:
+	VMOVUPS  (R9), Y8
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y8, Y8
+	VMOVUPS  Y8, (R9)
+	VMOVUPS  32(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y3, Y3
+	VMOVUPS  Y3, 32(R9)
+	VMOVUPS  64(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y3, Y3
+	VMOVUPS  Y3, 64(R9)
+	VMOVUPS  96(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y3, Y3
+	VMOVUPS  Y3, 96(R9)
+	VMOVUPS  128(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y0, Y0
+	VMOVUPS  Y0, 128(R9)
+	VMOVUPS  160(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y0, Y0
+	VMOVUPS  Y0, 160(R9)
+	VMOVUPS  192(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y0, Y0
+	VMOVUPS  Y0, 192(R9)
+	VMOVUPS  224(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 224(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop61
+
+done62:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      32(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 32(DI)(DX*4)
+	VMOVUPS      64(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      64(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      64(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 64(DI)(DX*4)
+	VMOVUPS      96(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      96(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   96(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 96(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      128(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      160(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      32(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      32(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 32(DI)(DX*4)
+	VMOVUPS      192(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      64(BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      64(CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, 64(DI)(DX*4)
+	VMOVUPS      224(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      96(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   96(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 96(DI)(DX*4)
+
+done42:
+	JMP done1
+
+more34:
+	CMPQ AX, $0x00000003
+	JG   more66
+	MOVQ b_base+72(FP), AX
+	MOVQ cols+232(FP), CX
+	MOVQ $0x00000000, DX
+	CMPQ CX, $0x00000010
+	JL   done68
+
+loop67:
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    panelStride+216(FP), R9
 	SHLQ    $0x02, R9
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000002
-	JL      done50
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 128(R9)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 96(R9)
+	VMOVUPS Y0, 160(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done70
 
-loop49:
-	VMOVUPS      (DI), Y8
-	VMOVUPS      64(DI), Y9
-	VMOVUPS      32(DI), Y10
-	VMOVUPS      96(DI), Y11
-	VBROADCASTSS (SI), Y12
-	VBROADCASTSS 4(SI), Y13
-	VPMADDUBSW   Y8, Y12, Y14
-	VPMADDUBSW   Y9, Y13, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y0, Y0
-	VPMADDUBSW   Y10, Y12, Y12
-	VPMADDUBSW   Y11, Y13, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y1, Y1
-	VBROADCASTSS (SI)(BX*1), Y12
-	VBROADCASTSS 4(SI)(BX*1), Y13
-	VPMADDUBSW   Y8, Y12, Y14
-	VPMADDUBSW   Y9, Y13, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y2, Y2
-	VPMADDUBSW   Y10, Y12, Y12
-	VPMADDUBSW   Y11, Y13, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y3, Y3
-	VBROADCASTSS (SI)(BX*2), Y12
-	VBROADCASTSS 4(SI)(BX*2), Y13
-	VPMADDUBSW   Y8, Y12, Y14
-	VPMADDUBSW   Y9, Y13, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y4, Y4
-	VPMADDUBSW   Y10, Y12, Y12
-	VPMADDUBSW   Y11, Y13, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y5, Y5
-	VBROADCASTSS (SI)(R8*1), Y12
-	VBROADCASTSS 4(SI)(R8*1), Y13
-	VPMADDUBSW   Y8, Y12, Y8
-	VPMADDUBSW   Y9, Y13, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y6, Y6
-	VPMADDUBSW   Y10, Y12, Y8
-	VPMADDUBSW   Y11, Y13, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	LEAQ         128(DI), DI
-	LEAQ         8(SI), SI
-	LEAQ         -2(R9), R9
-	CMPQ         R9, $0x00000002
-	JGE          loop49
+loop69:
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y0
+	VPMADDUBSW   Y1, Y6, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole71
+	LEAQ         -1(BX), R10
 
-done50:
+whole71:
+	CMPQ R10, $0x00000001
+	JL   done73
+
+loop72:
+	VMOVUPS      (R8), Y6
+	VMOVUPS      32(R8), Y7
+	VBROADCASTSS (DI), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y3, Y3
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y5, Y5
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y8
+	VPMADDUBSW   Y6, Y8, Y6
+	VPADDW       Y6, Y0, Y0
+	VPMADDUBSW   Y7, Y8, Y6
+	VPADDW       Y6, Y1, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop72
+
+done73:
+	VMOVUPS  (R9), Y6
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y6, Y6
+	VMOVUPS  Y6, (R9)
+	VMOVUPS  32(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R9)
+	VMOVUPS  64(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R9)
+	VMOVUPS  96(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R9)
+	VMOVUPS  128(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 128(R9)
+	VMOVUPS  160(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 160(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop69
+
+done70:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Y8
-	VMOVUPS      32(SI)(DX*4), Y9
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Y10
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y10, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMOVUPS      (SI)(DX*4), Y11
-	VADDPS       Y11, Y0, Y0
-	VMOVUPS      Y0, (R8)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y10, Y0, Y0
-	VMULPS       Y9, Y0, Y0
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R10
+	MOVQ         cStride+192(FP), R11
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      (R9), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R10)(DX*4)
+	VMOVUPS      32(R9), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
 	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Y0, 32(R10)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R10)(R11*4), R10
 	VBROADCASTSS 4(BX), Y0
-	VCVTDQ2PS    Y2, Y1
+	VMOVUPS      64(R9), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
 	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (R8)(DX*4)
-	VCVTDQ2PS    Y3, Y1
+	VMOVUPS      Y1, (R10)(DX*4)
+	VMOVUPS      96(R9), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y0
-	VMULPS       Y9, Y0, Y0
 	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Y0, 32(R10)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R10)(R11*4), R10
 	VBROADCASTSS 8(BX), Y0
-	VCVTDQ2PS    Y4, Y1
+	VMOVUPS      128(R9), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
 	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (R8)(DX*4)
-	VCVTDQ2PS    Y5, Y1
+	VMOVUPS      Y1, (R10)(DX*4)
+	VMOVUPS      160(R9), Y1
+	VCVTDQ2PS    Y1, Y1
 	VMULPS       Y0, Y1, Y0
-	VMULPS       Y9, Y0, Y0
 	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
-	VBROADCASTSS 12(BX), Y0
-	VCVTDQ2PS    Y6, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
-	VMOVUPS      (SI)(DX*4), Y2
-	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (R8)(DX*4)
-	VCVTDQ2PS    Y7, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y9, Y0, Y0
-	VMOVUPS      32(SI)(DX*4), Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Y0, 32(R10)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*1), AX
 	LEAQ         16(DX), DX
 	LEAQ         -16(CX), CX
 	CMPQ         CX, $0x00000010
-	JGE          loop47
+	JGE          loop67
 
-done48:
+done68:
 	CMPQ    CX, $0x00000000
-	JLE     done51
+	JLE     done74
 	CMPQ    CX, $0x00000008
-	JG      more52
+	JG      more75
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS (BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	VMOVUPS (BX)(DX*4), Y3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
 	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
+	MOVQ    panelStride+216(FP), R8
 	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000002
-	JL      done54
+	MOVQ    scratch_base+168(FP), R8
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y0, 64(R8)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done77
 
-loop53:
-	VMOVUPS      (AX), Y4
-	VMOVUPS      64(AX), Y5
-	VBROADCASTSS (SI), Y6
-	VBROADCASTSS 4(SI), Y7
-	VPMADDUBSW   Y4, Y6, Y6
-	VPMADDUBSW   Y5, Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y0, Y0
-	VBROADCASTSS (SI)(BX*1), Y6
-	VBROADCASTSS 4(SI)(BX*1), Y7
-	VPMADDUBSW   Y4, Y6, Y6
-	VPMADDUBSW   Y5, Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y1, Y1
-	VBROADCASTSS (SI)(BX*2), Y6
-	VBROADCASTSS 4(SI)(BX*2), Y7
-	VPMADDUBSW   Y4, Y6, Y6
-	VPMADDUBSW   Y5, Y7, Y7
-	VPADDW       Y7, Y6, Y6
-	VPMADDWD     ones16<>+0(SB), Y6, Y6
-	VPADDD       Y6, Y2, Y2
-	VBROADCASTSS (SI)(DI*1), Y6
-	VBROADCASTSS 4(SI)(DI*1), Y7
-	VPMADDUBSW   Y4, Y6, Y4
-	VPMADDUBSW   Y5, Y7, Y5
-	VPADDW       Y5, Y4, Y4
-	VPMADDWD     ones16<>+0(SB), Y4, Y4
-	VPADDD       Y4, Y3, Y3
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(R8), R8
-	CMPQ         R8, $0x00000002
-	JGE          loop53
+loop76:
+	VMOVUPS      (AX), Y0
+	VBROADCASTSS (DI), Y1
+	VPMADDUBSW   Y0, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y2
+	VPMADDUBSW   Y0, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y3
+	VPMADDUBSW   Y0, Y3, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R9
+	CMPQ         BX, $0x00000008
+	JGE          whole78
+	LEAQ         -1(BX), R9
 
-done54:
+whole78:
+	CMPQ R9, $0x00000001
+	JL   done80
+
+loop79:
+	VMOVUPS      (AX), Y3
+	VBROADCASTSS (DI), Y4
+	VPMADDUBSW   Y3, Y4, Y4
+	VPADDW       Y4, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y3, Y4, Y4
+	VPADDW       Y4, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y4
+	VPMADDUBSW   Y3, Y4, Y3
+	VPADDW       Y3, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R9), R9
+	CMPQ         R9, $0x00000001
+	JGE          loop79
+
+done80:
+	VMOVUPS  (R8), Y3
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y3, Y3
+	VMOVUPS  Y3, (R8)
+	VMOVUPS  32(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R8)
+	VMOVUPS  64(R8), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 64(R8)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop76
+
+done77:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y4
-	VMOVD        CX, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     laneNumbers<>+0(SB), Y5, Y5
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y6
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y6, Y0, Y0
-	VMULPS       Y4, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y5, Y6
-	VADDPS       Y6, Y0, Y0
-	VMASKMOVPS   Y0, Y5, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y1, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y4, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y5, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y5, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y2, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y4, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y5, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y5, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 12(AX), Y0
-	VCVTDQ2PS    Y3, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y4, Y0, Y0
-	VMASKMOVPS   (CX)(DX*4), Y5, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y5, (SI)(DX*4)
-	JMP          done51
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R9
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R9*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      32(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R9*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      64(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	JMP          done74
 
-more52:
+more75:
 	LEAQ    -8(CX), CX
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Y0
-	VMOVUPS 32(BX)(DX*4), Y1
-	VMOVUPS (BX)(DX*4), Y2
-	VMOVUPS 32(BX)(DX*4), Y3
-	VMOVUPS (BX)(DX*4), Y4
-	VMOVUPS 32(BX)(DX*4), Y5
-	VMOVUPS (BX)(DX*4), Y6
-	VMOVUPS 32(BX)(DX*4), Y7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
 	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
+	MOVQ    panelStride+216(FP), R8
 	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000002
-	JL      done56
+	MOVQ    scratch_base+168(FP), R8
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y0, 64(R8)
+	VMOVUPS Y0, 128(R8)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R8)
+	VMOVUPS Y0, 96(R8)
+	VMOVUPS Y0, 160(R8)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done82
 
-loop55:
-	VMOVUPS      (AX), Y8
-	VMOVUPS      64(AX), Y9
-	VMOVUPS      32(AX), Y10
-	VMOVUPS      96(AX), Y11
-	VBROADCASTSS (SI), Y12
-	VBROADCASTSS 4(SI), Y13
-	VPMADDUBSW   Y8, Y12, Y14
-	VPMADDUBSW   Y9, Y13, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y0, Y0
-	VPMADDUBSW   Y10, Y12, Y12
-	VPMADDUBSW   Y11, Y13, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y1, Y1
-	VBROADCASTSS (SI)(BX*1), Y12
-	VBROADCASTSS 4(SI)(BX*1), Y13
-	VPMADDUBSW   Y8, Y12, Y14
-	VPMADDUBSW   Y9, Y13, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y2, Y2
-	VPMADDUBSW   Y10, Y12, Y12
-	VPMADDUBSW   Y11, Y13, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y3, Y3
-	VBROADCASTSS (SI)(BX*2), Y12
-	VBROADCASTSS 4(SI)(BX*2), Y13
-	VPMADDUBSW   Y8, Y12, Y14
-	VPMADDUBSW   Y9, Y13, Y15
-	VPADDW       Y15, Y14, Y14
-	VPMADDWD     ones16<>+0(SB), Y14, Y14
-	VPADDD       Y14, Y4, Y4
-	VPMADDUBSW   Y10, Y12, Y12
-	VPMADDUBSW   Y11, Y13, Y13
-	VPADDW       Y13, Y12, Y12
-	VPMADDWD     ones16<>+0(SB), Y12, Y12
-	VPADDD       Y12, Y5, Y5
-	VBROADCASTSS (SI)(DI*1), Y12
-	VBROADCASTSS 4(SI)(DI*1), Y13
-	VPMADDUBSW   Y8, Y12, Y8
-	VPMADDUBSW   Y9, Y13, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y6, Y6
-	VPMADDUBSW   Y10, Y12, Y8
-	VPMADDUBSW   Y11, Y13, Y9
-	VPADDW       Y9, Y8, Y8
-	VPMADDWD     ones16<>+0(SB), Y8, Y8
-	VPADDD       Y8, Y7, Y7
-	LEAQ         128(AX), AX
-	LEAQ         8(SI), SI
-	LEAQ         -2(R8), R8
-	CMPQ         R8, $0x00000002
-	JGE          loop55
+loop81:
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y0
+	VPMADDUBSW   Y1, Y6, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R9
+	CMPQ         BX, $0x00000008
+	JGE          whole83
+	LEAQ         -1(BX), R9
 
-done56:
+whole83:
+	CMPQ R9, $0x00000001
+	JL   done85
+
+loop84:
+	VMOVUPS      (AX), Y6
+	VMOVUPS      32(AX), Y7
+	VBROADCASTSS (DI), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y3, Y3
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y8
+	VPMADDUBSW   Y6, Y8, Y9
+	VPADDW       Y9, Y5, Y5
+	VPMADDUBSW   Y7, Y8, Y8
+	VPADDW       Y8, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y8
+	VPMADDUBSW   Y6, Y8, Y6
+	VPADDW       Y6, Y0, Y0
+	VPMADDUBSW   Y7, Y8, Y6
+	VPADDW       Y6, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R9), R9
+	CMPQ         R9, $0x00000001
+	JGE          loop84
+
+done85:
+	VMOVUPS  (R8), Y6
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y6, Y6
+	VMOVUPS  Y6, (R8)
+	VMOVUPS  32(R8), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R8)
+	VMOVUPS  64(R8), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R8)
+	VMOVUPS  96(R8), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R8)
+	VMOVUPS  128(R8), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 128(R8)
+	VMOVUPS  160(R8), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 160(R8)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop81
+
+done82:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Y8
-	VMOVUPS      32(BX)(DX*4), Y9
-	VMOVD        CX, X10
-	VPBROADCASTD X10, Y10
-	VPCMPGTD     laneNumbers<>+0(SB), Y10, Y10
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Y11
-	VCVTDQ2PS    Y0, Y0
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VMOVUPS      (CX)(DX*4), Y12
-	VADDPS       Y12, Y0, Y0
-	VMOVUPS      Y0, (SI)(DX*4)
-	VCVTDQ2PS    Y1, Y0
-	VMULPS       Y11, Y0, Y0
-	VMULPS       Y9, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y10, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y10, 32(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 4(AX), Y0
-	VCVTDQ2PS    Y2, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R9
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y3, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y9, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y10, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y10, 32(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 8(AX), Y0
-	VCVTDQ2PS    Y4, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R9*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      64(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      96(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y5, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y9, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y10, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y10, 32(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
-	VBROADCASTSS 12(AX), Y0
-	VCVTDQ2PS    Y6, Y1
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
-	VMOVUPS      (CX)(DX*4), Y2
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R9*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      128(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      160(R8), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      Y1, (SI)(DX*4)
-	VCVTDQ2PS    Y7, Y1
-	VMULPS       Y0, Y1, Y0
-	VMULPS       Y9, Y0, Y0
-	VMASKMOVPS   32(CX)(DX*4), Y10, Y1
-	VADDPS       Y1, Y0, Y0
-	VMASKMOVPS   Y0, Y10, 32(SI)(DX*4)
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
 
-done51:
+done74:
+	JMP done1
+
+more66:
+	CMPQ AX, $0x00000004
+	JG   more86
+	MOVQ b_base+72(FP), AX
+	MOVQ cols+232(FP), CX
+	MOVQ $0x00000000, DX
+	CMPQ CX, $0x00000010
+	JL   done88
+
+loop87:
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	LEAQ    (SI)(SI*2), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	MOVQ    scratch_base+168(FP), R10
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y0, 64(R10)
+	VMOVUPS Y0, 128(R10)
+	VMOVUPS Y0, 192(R10)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS Y0, 160(R10)
+	VMOVUPS Y0, 224(R10)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done90
+
+loop89:
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y7
+	VPMADDUBSW   Y1, Y6, Y6
+	VBROADCASTSS (DI)(R9*1), Y8
+	VPMADDUBSW   Y0, Y8, Y0
+	VPMADDUBSW   Y1, Y8, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R11
+	CMPQ         BX, $0x00000008
+	JGE          whole91
+	LEAQ         -1(BX), R11
+
+whole91:
+	CMPQ R11, $0x00000001
+	JL   done93
+
+loop92:
+	VMOVUPS      (R8), Y8
+	VMOVUPS      32(R8), Y9
+	VBROADCASTSS (DI), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y3, Y3
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y5, Y5
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y7, Y7
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y6, Y6
+	VBROADCASTSS (DI)(R9*1), Y10
+	VPMADDUBSW   Y8, Y10, Y8
+	VPADDW       Y8, Y0, Y0
+	VPMADDUBSW   Y9, Y10, Y8
+	VPADDW       Y8, Y1, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(R11), R11
+	CMPQ         R11, $0x00000001
+	JGE          loop92
+
+done93:
+	VMOVUPS  (R10), Y8
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y8, Y8
+	VMOVUPS  Y8, (R10)
+	VMOVUPS  32(R10), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R10)
+	VMOVUPS  64(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R10)
+	VMOVUPS  96(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R10)
+	VMOVUPS  128(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y2, Y2
+	VMOVUPS  Y2, 128(R10)
+	VMOVUPS  160(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVUPS  Y2, 160(R10)
+	VMOVUPS  192(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 192(R10)
+	VMOVUPS  224(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 224(R10)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop89
+
+done90:
+	MOVQ         aScales_base+96(FP), BX
+	MOVQ         bScales_base+120(FP), SI
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R11
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      (R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      32(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 4(BX), Y0
+	VMOVUPS      64(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      96(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 8(BX), Y0
+	VMOVUPS      128(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      160(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 12(BX), Y0
+	VMOVUPS      192(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      224(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
+	SHLQ         $0x02, BX
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         16(DX), DX
+	LEAQ         -16(CX), CX
+	CMPQ         CX, $0x00000010
+	JGE          loop87
+
+done88:
+	CMPQ    CX, $0x00000000
+	JLE     done94
+	CMPQ    CX, $0x00000008
+	JG      more95
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 96(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done97
+
+loop96:
+	VMOVUPS      (AX), Y0
+	VBROADCASTSS (DI), Y1
+	VPMADDUBSW   Y0, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y2
+	VPMADDUBSW   Y0, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y3
+	VPMADDUBSW   Y0, Y3, Y3
+	VBROADCASTSS (DI)(R8*1), Y4
+	VPMADDUBSW   Y0, Y4, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole98
+	LEAQ         -1(BX), R10
+
+whole98:
+	CMPQ R10, $0x00000001
+	JL   done100
+
+loop99:
+	VMOVUPS      (AX), Y4
+	VBROADCASTSS (DI), Y5
+	VPMADDUBSW   Y4, Y5, Y5
+	VPADDW       Y5, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y5
+	VPMADDUBSW   Y4, Y5, Y5
+	VPADDW       Y5, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y5
+	VPMADDUBSW   Y4, Y5, Y5
+	VPADDW       Y5, Y3, Y3
+	VBROADCASTSS (DI)(R8*1), Y5
+	VPMADDUBSW   Y4, Y5, Y4
+	VPADDW       Y4, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop99
+
+done100:
+	VMOVUPS  (R9), Y4
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y4, Y4
+	VMOVUPS  Y4, (R9)
+	VMOVUPS  32(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R9)
+	VMOVUPS  64(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  Y1, 64(R9)
+	VMOVUPS  96(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 96(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop96
+
+done97:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      32(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      64(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 12(AX), Y1
+	VMOVUPS      96(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	JMP          done94
+
+more95:
+	LEAQ    -8(CX), CX
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 128(R9)
+	VMOVUPS Y0, 192(R9)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 96(R9)
+	VMOVUPS Y0, 160(R9)
+	VMOVUPS Y0, 224(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done102
+
+loop101:
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y7
+	VPMADDUBSW   Y1, Y6, Y6
+	VBROADCASTSS (DI)(R8*1), Y8
+	VPMADDUBSW   Y0, Y8, Y0
+	VPMADDUBSW   Y1, Y8, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole103
+	LEAQ         -1(BX), R10
+
+whole103:
+	CMPQ R10, $0x00000001
+	JL   done105
+
+loop104:
+	VMOVUPS      (AX), Y8
+	VMOVUPS      32(AX), Y9
+	VBROADCASTSS (DI), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y3, Y3
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y5, Y5
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y10
+	VPMADDUBSW   Y8, Y10, Y11
+	VPADDW       Y11, Y7, Y7
+	VPMADDUBSW   Y9, Y10, Y10
+	VPADDW       Y10, Y6, Y6
+	VBROADCASTSS (DI)(R8*1), Y10
+	VPMADDUBSW   Y8, Y10, Y8
+	VPADDW       Y8, Y0, Y0
+	VPMADDUBSW   Y9, Y10, Y8
+	VPADDW       Y8, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop104
+
+done105:
+	VMOVUPS  (R9), Y8
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y8, Y8
+	VMOVUPS  Y8, (R9)
+	VMOVUPS  32(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R9)
+	VMOVUPS  64(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R9)
+	VMOVUPS  96(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R9)
+	VMOVUPS  128(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y2, Y2
+	VMOVUPS  Y2, 128(R9)
+	VMOVUPS  160(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVUPS  Y2, 160(R9)
+	VMOVUPS  192(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 192(R9)
+	VMOVUPS  224(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 224(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop101
+
+done102:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      64(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      96(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      128(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      160(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 12(AX), Y1
+	VMOVUPS      192(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      224(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+
+done94:
+	JMP done1
+
+more86:
+	CMPQ AX, $0x00000005
+	JG   more106
+	MOVQ b_base+72(FP), AX
+	MOVQ cols+232(FP), CX
+	MOVQ $0x00000000, DX
+	CMPQ CX, $0x00000010
+	JL   done108
+
+loop107:
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	LEAQ    (SI)(SI*2), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	MOVQ    scratch_base+168(FP), R10
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y0, 64(R10)
+	VMOVUPS Y0, 128(R10)
+	VMOVUPS Y0, 192(R10)
+	VMOVUPS Y0, 256(R10)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS Y0, 160(R10)
+	VMOVUPS Y0, 224(R10)
+	VMOVUPS Y0, 288(R10)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done110
+
+loop109:
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y7
+	VPMADDUBSW   Y1, Y6, Y6
+	VBROADCASTSS (DI)(R9*1), Y8
+	VPMADDUBSW   Y0, Y8, Y9
+	VPMADDUBSW   Y1, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y10
+	VPMADDUBSW   Y0, Y10, Y0
+	VPMADDUBSW   Y1, Y10, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R11
+	CMPQ         BX, $0x00000008
+	JGE          whole111
+	LEAQ         -1(BX), R11
+
+whole111:
+	CMPQ R11, $0x00000001
+	JL   done113
+
+loop112:
+	VMOVUPS      (R8), Y10
+	VMOVUPS      32(R8), Y11
+	VBROADCASTSS (DI), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y3, Y3
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y5, Y5
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y7, Y7
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y6, Y6
+	VBROADCASTSS (DI)(R9*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y9, Y9
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPADDW       Y10, Y0, Y0
+	VPMADDUBSW   Y11, Y12, Y10
+	VPADDW       Y10, Y1, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(R11), R11
+	CMPQ         R11, $0x00000001
+	JGE          loop112
+
+done113:
+	VMOVUPS  (R10), Y10
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y10, Y10
+	VMOVUPS  Y10, (R10)
+	VMOVUPS  32(R10), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R10)
+	VMOVUPS  64(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R10)
+	VMOVUPS  96(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R10)
+	VMOVUPS  128(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y2, Y2
+	VMOVUPS  Y2, 128(R10)
+	VMOVUPS  160(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVUPS  Y2, 160(R10)
+	VMOVUPS  192(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y9, Y9
+	VPADDD   Y9, Y2, Y2
+	VMOVUPS  Y2, 192(R10)
+	VMOVUPS  224(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y8, Y8
+	VPADDD   Y8, Y2, Y2
+	VMOVUPS  Y2, 224(R10)
+	VMOVUPS  256(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 256(R10)
+	VMOVUPS  288(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 288(R10)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop109
+
+done110:
+	MOVQ         aScales_base+96(FP), BX
+	MOVQ         bScales_base+120(FP), SI
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R11
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      (R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      32(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 4(BX), Y0
+	VMOVUPS      64(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      96(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 8(BX), Y0
+	VMOVUPS      128(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      160(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 12(BX), Y0
+	VMOVUPS      192(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      224(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R11*4), R9
+	VBROADCASTSS 16(BX), Y0
+	VMOVUPS      256(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      288(R10), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
+	SHLQ         $0x02, BX
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         16(DX), DX
+	LEAQ         -16(CX), CX
+	CMPQ         CX, $0x00000010
+	JGE          loop107
+
+done108:
+	CMPQ    CX, $0x00000000
+	JLE     done114
+	CMPQ    CX, $0x00000008
+	JG      more115
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 96(R9)
+	VMOVUPS Y0, 128(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done117
+
+loop116:
+	VMOVUPS      (AX), Y0
+	VBROADCASTSS (DI), Y1
+	VPMADDUBSW   Y0, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y2
+	VPMADDUBSW   Y0, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y3
+	VPMADDUBSW   Y0, Y3, Y3
+	VBROADCASTSS (DI)(R8*1), Y4
+	VPMADDUBSW   Y0, Y4, Y4
+	VBROADCASTSS (DI)(SI*4), Y5
+	VPMADDUBSW   Y0, Y5, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole118
+	LEAQ         -1(BX), R10
+
+whole118:
+	CMPQ R10, $0x00000001
+	JL   done120
+
+loop119:
+	VMOVUPS      (AX), Y5
+	VBROADCASTSS (DI), Y6
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y6
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y3, Y3
+	VBROADCASTSS (DI)(R8*1), Y6
+	VPMADDUBSW   Y5, Y6, Y6
+	VPADDW       Y6, Y4, Y4
+	VBROADCASTSS (DI)(SI*4), Y6
+	VPMADDUBSW   Y5, Y6, Y5
+	VPADDW       Y5, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop119
+
+done120:
+	VMOVUPS  (R9), Y5
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y5, Y5
+	VMOVUPS  Y5, (R9)
+	VMOVUPS  32(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R9)
+	VMOVUPS  64(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  Y1, 64(R9)
+	VMOVUPS  96(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  Y1, 96(R9)
+	VMOVUPS  128(R9), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 128(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop116
+
+done117:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      32(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      64(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 12(AX), Y1
+	VMOVUPS      96(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 16(AX), Y1
+	VMOVUPS      128(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	JMP          done114
+
+more115:
+	LEAQ    -8(CX), CX
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	MOVQ    scratch_base+168(FP), R9
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y0, 64(R9)
+	VMOVUPS Y0, 128(R9)
+	VMOVUPS Y0, 192(R9)
+	VMOVUPS Y0, 256(R9)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R9)
+	VMOVUPS Y0, 96(R9)
+	VMOVUPS Y0, 160(R9)
+	VMOVUPS Y0, 224(R9)
+	VMOVUPS Y0, 288(R9)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done122
+
+loop121:
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y7
+	VPMADDUBSW   Y1, Y6, Y6
+	VBROADCASTSS (DI)(R8*1), Y8
+	VPMADDUBSW   Y0, Y8, Y9
+	VPMADDUBSW   Y1, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y10
+	VPMADDUBSW   Y0, Y10, Y0
+	VPMADDUBSW   Y1, Y10, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R10
+	CMPQ         BX, $0x00000008
+	JGE          whole123
+	LEAQ         -1(BX), R10
+
+whole123:
+	CMPQ R10, $0x00000001
+	JL   done125
+
+loop124:
+	VMOVUPS      (AX), Y10
+	VMOVUPS      32(AX), Y11
+	VBROADCASTSS (DI), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y3, Y3
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y5, Y5
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y7, Y7
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y6, Y6
+	VBROADCASTSS (DI)(R8*1), Y12
+	VPMADDUBSW   Y10, Y12, Y13
+	VPADDW       Y13, Y9, Y9
+	VPMADDUBSW   Y11, Y12, Y12
+	VPADDW       Y12, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y12
+	VPMADDUBSW   Y10, Y12, Y10
+	VPADDW       Y10, Y0, Y0
+	VPMADDUBSW   Y11, Y12, Y10
+	VPADDW       Y10, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R10), R10
+	CMPQ         R10, $0x00000001
+	JGE          loop124
+
+done125:
+	VMOVUPS  (R9), Y10
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y10, Y10
+	VMOVUPS  Y10, (R9)
+	VMOVUPS  32(R9), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R9)
+	VMOVUPS  64(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R9)
+	VMOVUPS  96(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R9)
+	VMOVUPS  128(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y2, Y2
+	VMOVUPS  Y2, 128(R9)
+	VMOVUPS  160(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVUPS  Y2, 160(R9)
+	VMOVUPS  192(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y9, Y9
+	VPADDD   Y9, Y2, Y2
+	VMOVUPS  Y2, 192(R9)
+	VMOVUPS  224(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y8, Y8
+	VPADDD   Y8, Y2, Y2
+	VMOVUPS  Y2, 224(R9)
+	VMOVUPS  256(R9), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 256(R9)
+	VMOVUPS  288(R9), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 288(R9)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop121
+
+done122:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      64(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      96(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      128(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      160(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 12(AX), Y1
+	VMOVUPS      192(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      224(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 16(AX), Y1
+	VMOVUPS      256(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      288(R9), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+
+done114:
+	JMP done1
+
+more106:
+	MOVQ b_base+72(FP), AX
+	MOVQ cols+232(FP), CX
+	MOVQ $0x00000000, DX
+	CMPQ CX, $0x00000010
+	JL   done127
+
+loop126:
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	LEAQ    (SI)(SI*2), R9
+	LEAQ    (SI)(SI*4), R10
+	MOVQ    panelStride+216(FP), R11
+	SHLQ    $0x02, R11
+	MOVQ    scratch_base+168(FP), R11
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R11)
+	VMOVUPS Y0, 64(R11)
+	VMOVUPS Y0, 128(R11)
+	VMOVUPS Y0, 192(R11)
+	VMOVUPS Y0, 256(R11)
+	VMOVUPS Y0, 320(R11)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R11)
+	VMOVUPS Y0, 96(R11)
+	VMOVUPS Y0, 160(R11)
+	VMOVUPS Y0, 224(R11)
+	VMOVUPS Y0, 288(R11)
+	VMOVUPS Y0, 352(R11)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done129
+
+loop128:
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y7
+	VPMADDUBSW   Y1, Y6, Y6
+	VBROADCASTSS (DI)(R9*1), Y8
+	VPMADDUBSW   Y0, Y8, Y9
+	VPMADDUBSW   Y1, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y10
+	VPMADDUBSW   Y0, Y10, Y11
+	VPMADDUBSW   Y1, Y10, Y10
+	VBROADCASTSS (DI)(R10*1), Y12
+	VPMADDUBSW   Y0, Y12, Y0
+	VPMADDUBSW   Y1, Y12, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R12
+	CMPQ         BX, $0x00000008
+	JGE          whole130
+	LEAQ         -1(BX), R12
+
+whole130:
+	CMPQ R12, $0x00000001
+	JL   done132
+
+loop131:
+	VMOVUPS      (R8), Y12
+	VMOVUPS      32(R8), Y13
+	VBROADCASTSS (DI), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y3, Y3
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y5, Y5
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y7, Y7
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y6, Y6
+	VBROADCASTSS (DI)(R9*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y9, Y9
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y11, Y11
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y10, Y10
+	VBROADCASTSS (DI)(R10*1), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPADDW       Y12, Y0, Y0
+	VPMADDUBSW   Y13, Y14, Y12
+	VPADDW       Y12, Y1, Y1
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(R12), R12
+	CMPQ         R12, $0x00000001
+	JGE          loop131
+
+done132:
+	VMOVUPS  (R11), Y12
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y12, Y12
+	VMOVUPS  Y12, (R11)
+	VMOVUPS  32(R11), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R11)
+	VMOVUPS  64(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R11)
+	VMOVUPS  96(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R11)
+	VMOVUPS  128(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y2, Y2
+	VMOVUPS  Y2, 128(R11)
+	VMOVUPS  160(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVUPS  Y2, 160(R11)
+	VMOVUPS  192(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y9, Y9
+	VPADDD   Y9, Y2, Y2
+	VMOVUPS  Y2, 192(R11)
+	VMOVUPS  224(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y8, Y8
+	VPADDD   Y8, Y2, Y2
+	VMOVUPS  Y2, 224(R11)
+	VMOVUPS  256(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y11, Y11
+	VPADDD   Y11, Y2, Y2
+	VMOVUPS  Y2, 256(R11)
+	VMOVUPS  288(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y10, Y10
+	VPADDD   Y10, Y2, Y2
+	VMOVUPS  Y2, 288(R11)
+	VMOVUPS  320(R11), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 320(R11)
+	VMOVUPS  352(R11), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 352(R11)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop128
+
+done129:
+	MOVQ         aScales_base+96(FP), BX
+	MOVQ         bScales_base+120(FP), SI
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Y0
+	VMOVUPS      (R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      32(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS 4(BX), Y0
+	VMOVUPS      64(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      96(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS 8(BX), Y0
+	VMOVUPS      128(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      160(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS 12(BX), Y0
+	VMOVUPS      192(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      224(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS 16(BX), Y0
+	VMOVUPS      256(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      288(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS 20(BX), Y0
+	VMOVUPS      320(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      (SI)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      (DI)(DX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, (R9)(DX*4)
+	VMOVUPS      352(R11), Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      32(SI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      32(DI)(DX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 32(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
+	SHLQ         $0x02, BX
+	LEAQ         (AX)(BX*1), AX
+	LEAQ         16(DX), DX
+	LEAQ         -16(CX), CX
+	CMPQ         CX, $0x00000010
+	JGE          loop126
+
+done127:
+	CMPQ    CX, $0x00000000
+	JLE     done133
+	CMPQ    CX, $0x00000008
+	JG      more134
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	MOVQ    scratch_base+168(FP), R10
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y0, 32(R10)
+	VMOVUPS Y0, 64(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS Y0, 128(R10)
+	VMOVUPS Y0, 160(R10)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done136
+
+loop135:
+	VMOVUPS      (AX), Y0
+	VBROADCASTSS (DI), Y1
+	VPMADDUBSW   Y0, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y2
+	VPMADDUBSW   Y0, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y3
+	VPMADDUBSW   Y0, Y3, Y3
+	VBROADCASTSS (DI)(R8*1), Y4
+	VPMADDUBSW   Y0, Y4, Y4
+	VBROADCASTSS (DI)(SI*4), Y5
+	VPMADDUBSW   Y0, Y5, Y5
+	VBROADCASTSS (DI)(R9*1), Y6
+	VPMADDUBSW   Y0, Y6, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R11
+	CMPQ         BX, $0x00000008
+	JGE          whole137
+	LEAQ         -1(BX), R11
+
+whole137:
+	CMPQ R11, $0x00000001
+	JL   done139
+
+loop138:
+	VMOVUPS      (AX), Y6
+	VBROADCASTSS (DI), Y7
+	VPMADDUBSW   Y6, Y7, Y7
+	VPADDW       Y7, Y1, Y1
+	VBROADCASTSS (DI)(SI*1), Y7
+	VPMADDUBSW   Y6, Y7, Y7
+	VPADDW       Y7, Y2, Y2
+	VBROADCASTSS (DI)(SI*2), Y7
+	VPMADDUBSW   Y6, Y7, Y7
+	VPADDW       Y7, Y3, Y3
+	VBROADCASTSS (DI)(R8*1), Y7
+	VPMADDUBSW   Y6, Y7, Y7
+	VPADDW       Y7, Y4, Y4
+	VBROADCASTSS (DI)(SI*4), Y7
+	VPMADDUBSW   Y6, Y7, Y7
+	VPADDW       Y7, Y5, Y5
+	VBROADCASTSS (DI)(R9*1), Y7
+	VPMADDUBSW   Y6, Y7, Y6
+	VPADDW       Y6, Y0, Y0
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R11), R11
+	CMPQ         R11, $0x00000001
+	JGE          loop138
+
+done139:
+	VMOVUPS  (R10), Y6
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y6, Y6
+	VMOVUPS  Y6, (R10)
+	VMOVUPS  32(R10), Y1
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y1, Y1
+	VMOVUPS  Y1, 32(R10)
+	VMOVUPS  64(R10), Y1
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y1, Y1
+	VMOVUPS  Y1, 64(R10)
+	VMOVUPS  96(R10), Y1
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y1, Y1
+	VMOVUPS  Y1, 96(R10)
+	VMOVUPS  128(R10), Y1
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y1, Y1
+	VMOVUPS  Y1, 128(R10)
+	VMOVUPS  160(R10), Y1
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y1, Y1
+	VMOVUPS  Y1, 160(R10)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop135
+
+done136:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      32(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      64(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 12(AX), Y1
+	VMOVUPS      96(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 16(AX), Y1
+	VMOVUPS      128(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 20(AX), Y1
+	VMOVUPS      160(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      (BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DI)(DX*4)
+	JMP          done133
+
+more134:
+	LEAQ    -8(CX), CX
+	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	MOVQ    scratch_base+168(FP), R10
+	VMOVUPS (BX)(DX*4), Y0
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y0, 64(R10)
+	VMOVUPS Y0, 128(R10)
+	VMOVUPS Y0, 192(R10)
+	VMOVUPS Y0, 256(R10)
+	VMOVUPS Y0, 320(R10)
+	VMOVUPS 32(BX)(DX*4), Y0
+	VMOVUPS Y0, 32(R10)
+	VMOVUPS Y0, 96(R10)
+	VMOVUPS Y0, 160(R10)
+	VMOVUPS Y0, 224(R10)
+	VMOVUPS Y0, 288(R10)
+	VMOVUPS Y0, 352(R10)
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
+	JL      done141
+
+loop140:
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VBROADCASTSS (DI), Y2
+	VPMADDUBSW   Y0, Y2, Y3
+	VPMADDUBSW   Y1, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y4
+	VPMADDUBSW   Y0, Y4, Y5
+	VPMADDUBSW   Y1, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y6
+	VPMADDUBSW   Y0, Y6, Y7
+	VPMADDUBSW   Y1, Y6, Y6
+	VBROADCASTSS (DI)(R8*1), Y8
+	VPMADDUBSW   Y0, Y8, Y9
+	VPMADDUBSW   Y1, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y10
+	VPMADDUBSW   Y0, Y10, Y11
+	VPMADDUBSW   Y1, Y10, Y10
+	VBROADCASTSS (DI)(R9*1), Y12
+	VPMADDUBSW   Y0, Y12, Y0
+	VPMADDUBSW   Y1, Y12, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	MOVQ         $0x00000007, R11
+	CMPQ         BX, $0x00000008
+	JGE          whole142
+	LEAQ         -1(BX), R11
+
+whole142:
+	CMPQ R11, $0x00000001
+	JL   done144
+
+loop143:
+	VMOVUPS      (AX), Y12
+	VMOVUPS      32(AX), Y13
+	VBROADCASTSS (DI), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y3, Y3
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y2, Y2
+	VBROADCASTSS (DI)(SI*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y5, Y5
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y4, Y4
+	VBROADCASTSS (DI)(SI*2), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y7, Y7
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y6, Y6
+	VBROADCASTSS (DI)(R8*1), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y9, Y9
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y8, Y8
+	VBROADCASTSS (DI)(SI*4), Y14
+	VPMADDUBSW   Y12, Y14, Y15
+	VPADDW       Y15, Y11, Y11
+	VPMADDUBSW   Y13, Y14, Y14
+	VPADDW       Y14, Y10, Y10
+	VBROADCASTSS (DI)(R9*1), Y14
+	VPMADDUBSW   Y12, Y14, Y12
+	VPADDW       Y12, Y0, Y0
+	VPMADDUBSW   Y13, Y14, Y12
+	VPADDW       Y12, Y1, Y1
+	LEAQ         64(AX), AX
+	LEAQ         4(DI), DI
+	LEAQ         -1(R11), R11
+	CMPQ         R11, $0x00000001
+	JGE          loop143
+
+done144:
+	VMOVUPS  (R10), Y12
+	VPMADDWD ones16<>+0(SB), Y3, Y3
+	VPADDD   Y3, Y12, Y12
+	VMOVUPS  Y12, (R10)
+	VMOVUPS  32(R10), Y3
+	VPMADDWD ones16<>+0(SB), Y2, Y2
+	VPADDD   Y2, Y3, Y3
+	VMOVUPS  Y3, 32(R10)
+	VMOVUPS  64(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y5, Y5
+	VPADDD   Y5, Y2, Y2
+	VMOVUPS  Y2, 64(R10)
+	VMOVUPS  96(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y4, Y4
+	VPADDD   Y4, Y2, Y2
+	VMOVUPS  Y2, 96(R10)
+	VMOVUPS  128(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y7, Y7
+	VPADDD   Y7, Y2, Y2
+	VMOVUPS  Y2, 128(R10)
+	VMOVUPS  160(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVUPS  Y2, 160(R10)
+	VMOVUPS  192(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y9, Y9
+	VPADDD   Y9, Y2, Y2
+	VMOVUPS  Y2, 192(R10)
+	VMOVUPS  224(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y8, Y8
+	VPADDD   Y8, Y2, Y2
+	VMOVUPS  Y2, 224(R10)
+	VMOVUPS  256(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y11, Y11
+	VPADDD   Y11, Y2, Y2
+	VMOVUPS  Y2, 256(R10)
+	VMOVUPS  288(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y10, Y10
+	VPADDD   Y10, Y2, Y2
+	VMOVUPS  Y2, 288(R10)
+	VMOVUPS  320(R10), Y2
+	VPMADDWD ones16<>+0(SB), Y0, Y0
+	VPADDD   Y0, Y2, Y2
+	VMOVUPS  Y2, 320(R10)
+	VMOVUPS  352(R10), Y0
+	VPMADDWD ones16<>+0(SB), Y1, Y1
+	VPADDD   Y1, Y0, Y0
+	VMOVUPS  Y0, 352(R10)
+	LEAQ     -7(BX), BX
+	LEAQ     -1(BX), BX
+	CMPQ     BX, $0x00000001
+	JGE      loop140
+
+done141:
+	MOVQ         aScales_base+96(FP), AX
+	MOVQ         bScales_base+120(FP), BX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	MOVQ         start_base+24(FP), CX
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Y1
+	VMOVUPS      (R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      32(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 4(AX), Y1
+	VMOVUPS      64(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      96(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 8(AX), Y1
+	VMOVUPS      128(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      160(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 12(AX), Y1
+	VMOVUPS      192(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      224(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 16(AX), Y1
+	VMOVUPS      256(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      288(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
+	VBROADCASTSS 20(AX), Y1
+	VMOVUPS      320(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VMOVUPS      (BX)(DX*4), Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      (CX)(DX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (DI)(DX*4)
+	VMOVUPS      352(R10), Y2
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VMOVUPS      32(BX)(DX*4), Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   32(CX)(DX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, 32(DI)(DX*4)
+
+done133:
 done1:
 	VZEROUPPER
 	RET
@@ -1946,68 +3968,128 @@ GLOBL lowBytes<>(SB), RODATA|NOPTR, $32
 // func packPanelInt8AVX2(dst []int8, scales []float32, offsets []int32, src []float32, srcStride int, rows int, cols int)
 // Requires: AVX, AVX2
 TEXT ·packPanelInt8AVX2(SB), NOSPLIT, $0-120
-	VBROADCASTSS bits7fffffff<>+0(SB), Y0
-	VBROADCASTSS bits000000ff<>+0(SB), Y1
+	VBROADCASTSS bits000000ff<>+0(SB), Y0
 	MOVQ         cols+112(FP), AX
 	MOVQ         $0x00000000, CX
 	CMPQ         AX, $0x00000008
 	JL           done2
 
 loop1:
-	VBROADCASTSS bits26800000<>+0(SB), Y2
 	MOVQ         src_base+72(FP), DX
 	MOVQ         srcStride+96(FP), BX
+	VBROADCASTSS bits7fffffff<>+0(SB), Y1
+	VBROADCASTSS bits26800000<>+0(SB), Y2
 	MOVQ         rows+104(FP), SI
 	CMPQ         SI, $0x00000001
 	JL           done4
 
 loop3:
-	VMOVUPS (DX)(CX*4), Y3
-	VANDPS  Y0, Y3, Y3
-	VPMAXSD Y3, Y2, Y2
-	LEAQ    (DX)(BX*4), DX
-	LEAQ    -1(SI), SI
-	CMPQ    SI, $0x00000001
-	JGE     loop3
-
-done4:
-	VBROADCASTSS bits427c0000<>+0(SB), Y3
-	VDIVPS       Y3, Y2, Y4
-	VSUBPS       Y2, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VDIVPS       Y2, Y3, Y2
-	MOVQ         scales_base+24(FP), SI
-	VMOVUPS      Y4, (SI)(CX*4)
 	VBROADCASTSS bits00000000<>+0(SB), Y3
 	VBROADCASTSS bits00000000<>+0(SB), Y4
+	VBROADCASTSS bits00000000<>+0(SB), Y5
+	VBROADCASTSS bits00000000<>+0(SB), Y6
+	MOVQ         $0x00000008, DI
+	CMPQ         DI, $0x00000001
+	JL           done7
+
+loop6:
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Y7
+	VANDPS  Y1, Y7, Y8
+	VPMAXSD Y8, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y5, Y5
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Y7
+	VANDPS  Y1, Y7, Y8
+	VPMAXSD Y8, Y2, Y2
+	VADDPS  Y7, Y3, Y3
+	VADDPS  Y8, Y5, Y5
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Y7
+	VANDPS  Y1, Y7, Y8
+	VPMAXSD Y8, Y2, Y2
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y6, Y6
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Y7
+	VANDPS  Y1, Y7, Y8
+	VPMAXSD Y8, Y2, Y2
+	VADDPS  Y7, Y4, Y4
+	VADDPS  Y8, Y6, Y6
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	LEAQ    -1(DI), DI
+	CMPQ    DI, $0x00000001
+	JGE     loop6
+
+done7:
+end5:
+	VANDPS       Y1, Y3, Y3
+	VADDPS       Y3, Y5, Y3
+	VBROADCASTSS bits3e010625<>+0(SB), Y5
+	VMULPS       Y5, Y3, Y3
+	VANDPS       Y1, Y3, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VANDPS       Y1, Y4, Y3
+	VADDPS       Y3, Y6, Y3
+	VBROADCASTSS bits3e010625<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VANDPS       Y1, Y3, Y3
+	VPMAXSD      Y3, Y2, Y2
+	LEAQ         1(SI), SI
+	LEAQ         -1(SI), SI
+	CMPQ         SI, $0x00000001
+	JGE          loop3
+
+done4:
+	VBROADCASTSS bits427c0000<>+0(SB), Y1
+	VDIVPS       Y1, Y2, Y3
+	VSUBPS       Y2, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VDIVPS       Y2, Y1, Y1
+	MOVQ         scales_base+24(FP), SI
+	VMOVUPS      Y3, (SI)(CX*4)
+	VBROADCASTSS bits00000000<>+0(SB), Y2
+	VBROADCASTSS bits00000000<>+0(SB), Y3
 	MOVQ         dst_base+0(FP), SI
 	MOVQ         rows+104(FP), DI
 	NEGQ         BX
 	CMPQ         DI, $0x00000001
-	JL           done6
+	JL           done9
 
-loop5:
+loop8:
 	LEAQ      (DX)(BX*4), DX
-	VMOVUPS   (DX)(CX*4), Y5
-	VMULPS    Y2, Y5, Y5
-	VCVTPS2DQ Y5, Y5
-	VPSUBD    Y5, Y4, Y4
-	VPSLLD    $0x08, Y3, Y3
-	VANDPS    Y1, Y5, Y5
-	VORPS     Y5, Y3, Y3
+	VMOVUPS   (DX)(CX*4), Y4
+	VMULPS    Y1, Y4, Y4
+	VCVTPS2DQ Y4, Y4
+	VPSUBD    Y4, Y3, Y3
+	VPSLLD    $0x08, Y2, Y2
+	VANDPS    Y0, Y4, Y4
+	VORPS     Y4, Y2, Y2
 	LEAQ      -1(DI), R8
 	SARQ      $0x02, R8
 	SHLQ      $0x04, R8
 	LEAQ      (SI)(R8*4), R8
-	VMOVUPS   Y3, (R8)(CX*4)
+	VMOVUPS   Y2, (R8)(CX*4)
 	LEAQ      -1(DI), DI
 	CMPQ      DI, $0x00000001
-	JGE       loop5
+	JGE       loop8
 
-done6:
+done9:
 	MOVQ    offsets_base+48(FP), DX
-	VPSLLD  $0x06, Y4, Y2
-	VMOVUPS Y2, (DX)(CX*4)
+	VPSLLD  $0x06, Y3, Y1
+	VMOVUPS Y1, (DX)(CX*4)
 	LEAQ    8(CX), CX
 	LEAQ    -8(AX), AX
 	CMPQ    AX, $0x00000008
@@ -2015,32 +4097,93 @@ done6:
 
 done2:
 	CMPQ         AX, $0x00000000
-	JLE          done7
-	VMOVD        AX, X2
-	VPBROADCASTD X2, Y2
-	VPCMPGTD     laneNumbers<>+0(SB), Y2, Y2
-	VBROADCASTSS bits26800000<>+0(SB), Y3
+	JLE          done10
+	VMOVD        AX, X1
+	VPBROADCASTD X1, Y1
+	VPCMPGTD     laneNumbers<>+0(SB), Y1, Y1
 	MOVQ         src_base+72(FP), AX
 	MOVQ         srcStride+96(FP), DX
+	VBROADCASTSS bits7fffffff<>+0(SB), Y2
+	VBROADCASTSS bits26800000<>+0(SB), Y3
 	MOVQ         rows+104(FP), BX
 	CMPQ         BX, $0x00000001
-	JL           done9
+	JL           done12
 
-loop8:
-	VMASKMOVPS (AX)(CX*4), Y2, Y4
-	VANDPS     Y0, Y4, Y4
-	VPMAXSD    Y4, Y3, Y3
+loop11:
+	VBROADCASTSS bits00000000<>+0(SB), Y4
+	VBROADCASTSS bits00000000<>+0(SB), Y5
+	VBROADCASTSS bits00000000<>+0(SB), Y6
+	VBROADCASTSS bits00000000<>+0(SB), Y7
+	MOVQ         $0x00000008, SI
+	CMPQ         SI, $0x00000001
+	JL           done15
+
+loop14:
+	CMPQ       BX, $0x00000000
+	JLE        end13
+	VMASKMOVPS (AX)(CX*4), Y1, Y8
+	VANDPS     Y2, Y8, Y9
+	VPMAXSD    Y9, Y3, Y3
+	VADDPS     Y8, Y4, Y4
+	VADDPS     Y9, Y6, Y6
 	LEAQ       (AX)(DX*4), AX
 	LEAQ       -1(BX), BX
-	CMPQ       BX, $0x00000001
-	JGE        loop8
+	CMPQ       BX, $0x00000000
+	JLE        end13
+	VMASKMOVPS (AX)(CX*4), Y1, Y8
+	VANDPS     Y2, Y8, Y9
+	VPMAXSD    Y9, Y3, Y3
+	VADDPS     Y8, Y4, Y4
+	VADDPS     Y9, Y6, Y6
+	LEAQ       (AX)(DX*4), AX
+	LEAQ       -1(BX), BX
+	CMPQ       BX, $0x00000000
+	JLE        end13
+	VMASKMOVPS (AX)(CX*4), Y1, Y8
+	VANDPS     Y2, Y8, Y9
+	VPMAXSD    Y9, Y3, Y3
+	VADDPS     Y8, Y5, Y5
+	VADDPS     Y9, Y7, Y7
+	LEAQ       (AX)(DX*4), AX
+	LEAQ       -1(BX), BX
+	CMPQ       BX, $0x00000000
+	JLE        end13
+	VMASKMOVPS (AX)(CX*4), Y1, Y8
+	VANDPS     Y2, Y8, Y9
+	VPMAXSD    Y9, Y3, Y3
+	VADDPS     Y8, Y5, Y5
+	VADDPS     Y9, Y7, Y7
+	LEAQ       (AX)(DX*4), AX
+	LEAQ       -1(BX), BX
+	LEAQ       -1(SI), SI
+	CMPQ       SI, $0x00000001
+	JGE        loop14
 
-done9:
-	VBROADCASTSS bits427c0000<>+0(SB), Y0
-	VDIVPS       Y0, Y3, Y4
+done15:
+end13:
+	VANDPS       Y2, Y4, Y4
+	VADDPS       Y4, Y6, Y4
+	VBROADCASTSS bits3e010625<>+0(SB), Y6
+	VMULPS       Y6, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPMAXSD      Y4, Y3, Y3
+	VANDPS       Y2, Y5, Y4
+	VADDPS       Y4, Y7, Y4
+	VBROADCASTSS bits3e010625<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VANDPS       Y2, Y4, Y4
+	VPMAXSD      Y4, Y3, Y3
+	LEAQ         1(BX), BX
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
+	JGE          loop11
+
+done12:
+	VBROADCASTSS bits427c0000<>+0(SB), Y2
+	VDIVPS       Y2, Y3, Y4
 	VSUBPS       Y3, Y3, Y5
 	VADDPS       Y5, Y4, Y4
-	VDIVPS       Y3, Y0, Y0
+	VDIVPS       Y3, Y2, Y2
 	MOVQ         scales_base+24(FP), BX
 	VMOVUPS      Y4, (BX)(CX*4)
 	VBROADCASTSS bits00000000<>+0(SB), Y3
@@ -2049,16 +4192,16 @@ done9:
 	MOVQ         rows+104(FP), SI
 	NEGQ         DX
 	CMPQ         SI, $0x00000001
-	JL           done11
+	JL           done17
 
-loop10:
+loop16:
 	LEAQ       (AX)(DX*4), AX
-	VMASKMOVPS (AX)(CX*4), Y2, Y5
-	VMULPS     Y0, Y5, Y5
+	VMASKMOVPS (AX)(CX*4), Y1, Y5
+	VMULPS     Y2, Y5, Y5
 	VCVTPS2DQ  Y5, Y5
 	VPSUBD     Y5, Y4, Y4
 	VPSLLD     $0x08, Y3, Y3
-	VANDPS     Y1, Y5, Y5
+	VANDPS     Y0, Y5, Y5
 	VORPS      Y5, Y3, Y3
 	LEAQ       -1(SI), DI
 	SARQ       $0x02, DI
@@ -2067,14 +4210,14 @@ loop10:
 	VMOVUPS    Y3, (DI)(CX*4)
 	LEAQ       -1(SI), SI
 	CMPQ       SI, $0x00000001
-	JGE        loop10
+	JGE        loop16
 
-done11:
+done17:
 	MOVQ    offsets_base+48(FP), AX
 	VPSLLD  $0x06, Y4, Y0
 	VMOVUPS Y0, (AX)(CX*4)
 
-done7:
+done10:
 	VZEROUPPER
 	RET
 
@@ -2083,6 +4226,9 @@ GLOBL bits000000ff<>(SB), RODATA|NOPTR, $4
 
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
+
+DATA bits3e010625<>+0(SB)/4, $0x3e010625
+GLOBL bits3e010625<>(SB), RODATA|NOPTR, $4
 
 // func peakInt8AVX2(count int)
 // Requires: AVX, AVX2
@@ -2099,53 +4245,219 @@ TEXT ·peakInt8AVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS bits00000000<>+0(SB), Y9
 	VBROADCASTSS bits00000000<>+0(SB), Y10
 	VBROADCASTSS bits00000000<>+0(SB), Y11
+	VBROADCASTSS bits00000000<>+0(SB), Y12
+	VBROADCASTSS bits00000000<>+0(SB), Y13
 	MOVQ         count+0(FP), AX
-	CMPQ         AX, $0x00000080
+	CMPQ         AX, $0x00000300
 	JL           done2
 
 loop1:
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y0, Y0
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y1, Y1
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y2, Y2
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y3, Y3
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y4, Y4
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y5, Y5
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y6, Y6
-	VPMADDUBSW Y10, Y8, Y12
-	VPMADDUBSW Y11, Y9, Y13
-	VPADDW     Y13, Y12, Y12
-	VPMADDWD   ones16<>+0(SB), Y12, Y12
-	VPADDD     Y12, Y7, Y7
-	LEAQ       -128(AX), AX
-	CMPQ       AX, $0x00000080
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y0, Y0
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y1, Y1
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y2, Y2
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y3, Y3
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y4, Y4
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y5, Y5
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y6, Y6
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y7, Y7
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y8, Y8
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y9, Y9
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y10, Y10
+	VPMADDUBSW Y13, Y12, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDUBSW Y13, Y12, Y15
+	VPADDW     Y15, Y14, Y14
+	VPMADDWD   ones16<>+0(SB), Y14, Y14
+	VPADDD     Y14, Y11, Y11
+	LEAQ       -768(AX), AX
+	CMPQ       AX, $0x00000300
 	JGE        loop1
 
 done2:

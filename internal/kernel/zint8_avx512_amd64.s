@@ -134,68 +134,128 @@ GLOBL bits427c0000<>(SB), RODATA|NOPTR, $4
 // func packPanelInt8AVX512(dst []int8, scales []float32, offsets []int32, src []float32, srcStride int, rows int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·packPanelInt8AVX512(SB), NOSPLIT, $0-120
-	VBROADCASTSS bits7fffffff<>+0(SB), Z0
-	VBROADCASTSS bits000000ff<>+0(SB), Z1
+	VBROADCASTSS bits000000ff<>+0(SB), Z0
 	MOVQ         cols+112(FP), AX
 	MOVQ         $0x00000000, CX
 	CMPQ         AX, $0x00000010
 	JL           done2
 
 loop1:
-	VBROADCASTSS bits26800000<>+0(SB), Z2
 	MOVQ         src_base+72(FP), DX
 	MOVQ         srcStride+96(FP), BX
+	VBROADCASTSS bits7fffffff<>+0(SB), Z1
+	VBROADCASTSS bits26800000<>+0(SB), Z2
 	MOVQ         rows+104(FP), SI
 	CMPQ         SI, $0x00000001
 	JL           done4
 
 loop3:
-	VMOVUPS (DX)(CX*4), Z3
-	VANDPS  Z0, Z3, Z3
-	VPMAXSD Z3, Z2, Z2
-	LEAQ    (DX)(BX*4), DX
-	LEAQ    -1(SI), SI
-	CMPQ    SI, $0x00000001
-	JGE     loop3
-
-done4:
-	VBROADCASTSS bits427c0000<>+0(SB), Z3
-	VDIVPS       Z3, Z2, Z4
-	VSUBPS       Z2, Z2, Z5
-	VADDPS       Z5, Z4, Z4
-	VDIVPS       Z2, Z3, Z2
-	MOVQ         scales_base+24(FP), SI
-	VMOVUPS      Z4, (SI)(CX*4)
 	VBROADCASTSS bits00000000<>+0(SB), Z3
 	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VBROADCASTSS bits00000000<>+0(SB), Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z6
+	MOVQ         $0x00000008, DI
+	CMPQ         DI, $0x00000001
+	JL           done7
+
+loop6:
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Z7
+	VANDPS  Z1, Z7, Z8
+	VPMAXSD Z8, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z5, Z5
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Z7
+	VANDPS  Z1, Z7, Z8
+	VPMAXSD Z8, Z2, Z2
+	VADDPS  Z7, Z3, Z3
+	VADDPS  Z8, Z5, Z5
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Z7
+	VANDPS  Z1, Z7, Z8
+	VPMAXSD Z8, Z2, Z2
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z6, Z6
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	CMPQ    SI, $0x00000000
+	JLE     end5
+	VMOVUPS (DX)(CX*4), Z7
+	VANDPS  Z1, Z7, Z8
+	VPMAXSD Z8, Z2, Z2
+	VADDPS  Z7, Z4, Z4
+	VADDPS  Z8, Z6, Z6
+	LEAQ    (DX)(BX*4), DX
+	LEAQ    -1(SI), SI
+	LEAQ    -1(DI), DI
+	CMPQ    DI, $0x00000001
+	JGE     loop6
+
+done7:
+end5:
+	VANDPS       Z1, Z3, Z3
+	VADDPS       Z3, Z5, Z3
+	VBROADCASTSS bits3e010625<>+0(SB), Z5
+	VMULPS       Z5, Z3, Z3
+	VANDPS       Z1, Z3, Z3
+	VPMAXSD      Z3, Z2, Z2
+	VANDPS       Z1, Z4, Z3
+	VADDPS       Z3, Z6, Z3
+	VBROADCASTSS bits3e010625<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VANDPS       Z1, Z3, Z3
+	VPMAXSD      Z3, Z2, Z2
+	LEAQ         1(SI), SI
+	LEAQ         -1(SI), SI
+	CMPQ         SI, $0x00000001
+	JGE          loop3
+
+done4:
+	VBROADCASTSS bits427c0000<>+0(SB), Z1
+	VDIVPS       Z1, Z2, Z3
+	VSUBPS       Z2, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VDIVPS       Z2, Z1, Z1
+	MOVQ         scales_base+24(FP), SI
+	VMOVUPS      Z3, (SI)(CX*4)
+	VBROADCASTSS bits00000000<>+0(SB), Z2
+	VBROADCASTSS bits00000000<>+0(SB), Z3
 	MOVQ         dst_base+0(FP), SI
 	MOVQ         rows+104(FP), DI
 	NEGQ         BX
 	CMPQ         DI, $0x00000001
-	JL           done6
+	JL           done9
 
-loop5:
+loop8:
 	LEAQ      (DX)(BX*4), DX
-	VMOVUPS   (DX)(CX*4), Z5
-	VMULPS    Z2, Z5, Z5
-	VCVTPS2DQ Z5, Z5
-	VPSUBD    Z5, Z4, Z4
-	VPSLLD    $0x08, Z3, Z3
-	VANDPS    Z1, Z5, Z5
-	VORPS     Z5, Z3, Z3
+	VMOVUPS   (DX)(CX*4), Z4
+	VMULPS    Z1, Z4, Z4
+	VCVTPS2DQ Z4, Z4
+	VPSUBD    Z4, Z3, Z3
+	VPSLLD    $0x08, Z2, Z2
+	VANDPS    Z0, Z4, Z4
+	VORPS     Z4, Z2, Z2
 	LEAQ      -1(DI), R8
 	SARQ      $0x02, R8
 	SHLQ      $0x04, R8
 	LEAQ      (SI)(R8*4), R8
-	VMOVUPS   Z3, (R8)(CX*4)
+	VMOVUPS   Z2, (R8)(CX*4)
 	LEAQ      -1(DI), DI
 	CMPQ      DI, $0x00000001
-	JGE       loop5
+	JGE       loop8
 
-done6:
+done9:
 	MOVQ    offsets_base+48(FP), DX
-	VPSLLD  $0x06, Z4, Z2
-	VMOVUPS Z2, (DX)(CX*4)
+	VPSLLD  $0x06, Z3, Z1
+	VMOVUPS Z1, (DX)(CX*4)
 	LEAQ    16(CX), CX
 	LEAQ    -16(AX), AX
 	CMPQ    AX, $0x00000010
@@ -203,32 +263,93 @@ done6:
 
 done2:
 	CMPQ         AX, $0x00000000
-	JLE          done7
+	JLE          done10
 	MOVQ         $0x0000ffff, DX
 	BZHIQ        AX, DX, DX
 	KMOVW        DX, K1
-	VBROADCASTSS bits26800000<>+0(SB), Z2
 	MOVQ         src_base+72(FP), AX
 	MOVQ         srcStride+96(FP), DX
+	VBROADCASTSS bits7fffffff<>+0(SB), Z1
+	VBROADCASTSS bits26800000<>+0(SB), Z2
 	MOVQ         rows+104(FP), BX
 	CMPQ         BX, $0x00000001
-	JL           done9
+	JL           done12
 
-loop8:
-	VMOVUPS.Z (AX)(CX*4), K1, Z3
-	VANDPS    Z0, Z3, Z3
-	VPMAXSD   Z3, Z2, Z2
+loop11:
+	VBROADCASTSS bits00000000<>+0(SB), Z3
+	VBROADCASTSS bits00000000<>+0(SB), Z4
+	VBROADCASTSS bits00000000<>+0(SB), Z5
+	VBROADCASTSS bits00000000<>+0(SB), Z6
+	MOVQ         $0x00000008, SI
+	CMPQ         SI, $0x00000001
+	JL           done15
+
+loop14:
+	CMPQ      BX, $0x00000000
+	JLE       end13
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VANDPS    Z1, Z7, Z8
+	VPMAXSD   Z8, Z2, Z2
+	VADDPS    Z7, Z3, Z3
+	VADDPS    Z8, Z5, Z5
 	LEAQ      (AX)(DX*4), AX
 	LEAQ      -1(BX), BX
-	CMPQ      BX, $0x00000001
-	JGE       loop8
+	CMPQ      BX, $0x00000000
+	JLE       end13
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VANDPS    Z1, Z7, Z8
+	VPMAXSD   Z8, Z2, Z2
+	VADDPS    Z7, Z3, Z3
+	VADDPS    Z8, Z5, Z5
+	LEAQ      (AX)(DX*4), AX
+	LEAQ      -1(BX), BX
+	CMPQ      BX, $0x00000000
+	JLE       end13
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VANDPS    Z1, Z7, Z8
+	VPMAXSD   Z8, Z2, Z2
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z6, Z6
+	LEAQ      (AX)(DX*4), AX
+	LEAQ      -1(BX), BX
+	CMPQ      BX, $0x00000000
+	JLE       end13
+	VMOVUPS.Z (AX)(CX*4), K1, Z7
+	VANDPS    Z1, Z7, Z8
+	VPMAXSD   Z8, Z2, Z2
+	VADDPS    Z7, Z4, Z4
+	VADDPS    Z8, Z6, Z6
+	LEAQ      (AX)(DX*4), AX
+	LEAQ      -1(BX), BX
+	LEAQ      -1(SI), SI
+	CMPQ      SI, $0x00000001
+	JGE       loop14
 
-done9:
-	VBROADCASTSS bits427c0000<>+0(SB), Z0
-	VDIVPS       Z0, Z2, Z3
+done15:
+end13:
+	VANDPS       Z1, Z3, Z3
+	VADDPS       Z3, Z5, Z3
+	VBROADCASTSS bits3e010625<>+0(SB), Z5
+	VMULPS       Z5, Z3, Z3
+	VANDPS       Z1, Z3, Z3
+	VPMAXSD      Z3, Z2, Z2
+	VANDPS       Z1, Z4, Z3
+	VADDPS       Z3, Z6, Z3
+	VBROADCASTSS bits3e010625<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VANDPS       Z1, Z3, Z3
+	VPMAXSD      Z3, Z2, Z2
+	LEAQ         1(BX), BX
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
+	JGE          loop11
+
+done12:
+	VBROADCASTSS bits427c0000<>+0(SB), Z1
+	VDIVPS       Z1, Z2, Z3
 	VSUBPS       Z2, Z2, Z4
 	VADDPS       Z4, Z3, Z3
-	VDIVPS       Z2, Z0, Z0
+	VDIVPS       Z2, Z1, Z1
 	MOVQ         scales_base+24(FP), BX
 	VMOVUPS      Z3, (BX)(CX*4)
 	VBROADCASTSS bits00000000<>+0(SB), Z2
@@ -237,16 +358,16 @@ done9:
 	MOVQ         rows+104(FP), SI
 	NEGQ         DX
 	CMPQ         SI, $0x00000001
-	JL           done11
+	JL           done17
 
-loop10:
+loop16:
 	LEAQ      (AX)(DX*4), AX
 	VMOVUPS.Z (AX)(CX*4), K1, Z4
-	VMULPS    Z0, Z4, Z4
+	VMULPS    Z1, Z4, Z4
 	VCVTPS2DQ Z4, Z4
 	VPSUBD    Z4, Z3, Z3
 	VPSLLD    $0x08, Z2, Z2
-	VANDPS    Z1, Z4, Z4
+	VANDPS    Z0, Z4, Z4
 	VORPS     Z4, Z2, Z2
 	LEAQ      -1(SI), DI
 	SARQ      $0x02, DI
@@ -255,14 +376,14 @@ loop10:
 	VMOVUPS   Z2, (DI)(CX*4)
 	LEAQ      -1(SI), SI
 	CMPQ      SI, $0x00000001
-	JGE       loop10
+	JGE       loop16
 
-done11:
+done17:
 	MOVQ    offsets_base+48(FP), AX
 	VPSLLD  $0x06, Z3, Z0
 	VMOVUPS Z0, (AX)(CX*4)
 
-done7:
+done10:
 	VZEROUPPER
 	RET
 
@@ -271,3 +392,6 @@ GLOBL bits000000ff<>(SB), RODATA|NOPTR, $4
 
 DATA bits00000000<>+0(SB)/4, $0x00000000
 GLOBL bits00000000<>(SB), RODATA|NOPTR, $4
+
+DATA bits3e010625<>+0(SB)/4, $0x3e010625
+GLOBL bits3e010625<>(SB), RODATA|NOPTR, $4

@@ -4,90 +4,90 @@
 
 #include "textflag.h"
 
-// func mulTileInt8AVX512VNNI(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
+// func mulTileInt8AVX512VNNI(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, scratch []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
 // Requires: AVX, AVX512F, AVX512VNNI, BMI2
-TEXT ·mulTileInt8AVX512VNNI(SB), NOSPLIT, $0-224
-	MOVQ rows+200(FP), AX
+TEXT ·mulTileInt8AVX512VNNI(SB), NOSPLIT, $0-248
+	MOVQ rows+224(FP), AX
 	CMPQ AX, $0x00000000
 	JLE  done1
 	CMPQ AX, $0x00000001
 	JG   more2
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000040
 	JL   done4
 
 loop3:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), DI
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (R8)(R8*2), R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
 	VMOVUPS 192(BX)(DX*4), Z3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), SI
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	LEAQ    (DI)(DI*2), R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done6
 
 loop5:
-	VBROADCASTSS (BX), Z4
-	VMOVUPS      (SI), Z5
+	VBROADCASTSS (SI), Z4
+	VMOVUPS      (DI), Z5
 	VPDPBUSD     Z5, Z4, Z0
-	VMOVUPS      (SI)(DI*1), Z5
+	VMOVUPS      (DI)(R8*1), Z5
 	VPDPBUSD     Z5, Z4, Z1
-	VMOVUPS      (SI)(DI*2), Z5
+	VMOVUPS      (DI)(R8*2), Z5
 	VPDPBUSD     Z5, Z4, Z2
-	VMOVUPS      (SI)(R8*1), Z5
+	VMOVUPS      (DI)(R9*1), Z5
 	VPDPBUSD     Z5, Z4, Z3
-	LEAQ         64(SI), SI
-	LEAQ         4(BX), BX
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         64(DI), DI
+	LEAQ         4(SI), SI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop5
 
 done6:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Z4
-	VMOVUPS      64(SI)(DX*4), Z5
-	VMOVUPS      128(SI)(DX*4), Z6
-	VMOVUPS      192(SI)(DX*4), Z7
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), DI
-	MOVQ         cStride+168(FP), R8
-	VBROADCASTSS (BX), Z8
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R8
+	MOVQ         cStride+192(FP), R9
+	VBROADCASTSS (BX), Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z8, Z0, Z0
 	VMULPS       Z4, Z0, Z0
-	VMOVUPS      (SI)(DX*4), Z4
-	VADDPS       Z4, Z0, Z0
-	VMOVUPS      Z0, (DI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z8, Z0, Z0
+	VMOVUPS      (SI)(DX*4), Z5
 	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z5
+	VADDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, (R8)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z4, Z0, Z0
 	VMOVUPS      64(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      64(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(DI)(DX*4)
+	VMOVUPS      Z0, 64(R8)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z8, Z0, Z0
-	VMULPS       Z6, Z0, Z0
+	VMULPS       Z4, Z0, Z0
 	VMOVUPS      128(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      128(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(DI)(DX*4)
+	VMOVUPS      Z0, 128(R8)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z8, Z0, Z0
-	VMULPS       Z7, Z0, Z0
+	VMULPS       Z4, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(DI)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Z0, 192(R8)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*4), AX
 	LEAQ         64(DX), DX
@@ -101,45 +101,45 @@ done4:
 	CMPQ    CX, $0x00000010
 	JG      more8
 	MOVQ    offsets_base+144(FP), BX
-	VMOVUPS (BX)(DX*4), Z0
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
+	MOVQ    aStride+208(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), SI
-	CMPQ    SI, $0x00000001
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
+	VMOVUPS (BX)(DX*4), Z0
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done10
 
 loop9:
 	VMOVUPS      (AX), Z1
-	VBROADCASTSS (BX), Z2
+	VBROADCASTSS (SI), Z2
 	VPDPBUSD     Z1, Z2, Z0
 	LEAQ         64(AX), AX
-	LEAQ         4(BX), BX
-	LEAQ         -1(SI), SI
-	CMPQ         SI, $0x00000001
+	LEAQ         4(SI), SI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop9
 
 done10:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z1
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Z2
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), DI
+	VBROADCASTSS (AX), Z1
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z2, Z0, Z0
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (BX)(DX*4)
+	VMOVUPS      Z0, K1, (SI)(DX*4)
 	JMP          done7
 
 more8:
@@ -147,55 +147,55 @@ more8:
 	JG      more11
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done13
 
 loop12:
-	VBROADCASTSS (BX), Z2
+	VBROADCASTSS (SI), Z2
 	VMOVUPS      (AX), Z3
 	VPDPBUSD     Z3, Z2, Z0
-	VMOVUPS      (AX)(SI*1), Z3
+	VMOVUPS      (AX)(DI*1), Z3
 	VPDPBUSD     Z3, Z2, Z1
 	LEAQ         64(AX), AX
-	LEAQ         4(BX), BX
-	LEAQ         -1(DI), DI
-	CMPQ         DI, $0x00000001
+	LEAQ         4(SI), SI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop12
 
 done13:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z2
-	VMOVUPS      64(BX)(DX*4), Z3
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Z4
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), DI
+	VBROADCASTSS (AX), Z2
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z4, Z0, Z0
 	VMULPS       Z2, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z2
-	VADDPS       Z2, Z0, Z0
-	VMOVUPS      Z0, (BX)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z4, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z3
 	VMULPS       Z3, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z3
+	VADDPS       Z3, Z0, Z0
+	VMOVUPS      Z0, (SI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(BX)(DX*4)
+	VMOVUPS      Z0, K1, 64(SI)(DX*4)
 	JMP          done7
 
 more11:
@@ -203,140 +203,140 @@ more11:
 	JG      more14
 	LEAQ    -32(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done16
 
 loop15:
-	VBROADCASTSS (BX), Z3
+	VBROADCASTSS (SI), Z3
 	VMOVUPS      (AX), Z4
 	VPDPBUSD     Z4, Z3, Z0
-	VMOVUPS      (AX)(SI*1), Z4
+	VMOVUPS      (AX)(DI*1), Z4
 	VPDPBUSD     Z4, Z3, Z1
-	VMOVUPS      (AX)(SI*2), Z4
+	VMOVUPS      (AX)(DI*2), Z4
 	VPDPBUSD     Z4, Z3, Z2
 	LEAQ         64(AX), AX
-	LEAQ         4(BX), BX
-	LEAQ         -1(DI), DI
-	CMPQ         DI, $0x00000001
+	LEAQ         4(SI), SI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop15
 
 done16:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z3
-	VMOVUPS      64(BX)(DX*4), Z4
-	VMOVUPS      128(BX)(DX*4), Z5
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Z6
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), DI
+	VBROADCASTSS (AX), Z3
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z6, Z0, Z0
 	VMULPS       Z3, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z3
-	VADDPS       Z3, Z0, Z0
-	VMOVUPS      Z0, (BX)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z4
 	VMULPS       Z4, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z4
+	VADDPS       Z4, Z0, Z0
+	VMOVUPS      Z0, (SI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(BX)(DX*4)
+	VMOVUPS      Z0, 64(SI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z6, Z0, Z0
-	VMULPS       Z5, Z0, Z0
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(BX)(DX*4)
+	VMOVUPS      Z0, K1, 128(SI)(DX*4)
 	JMP          done7
 
 more14:
 	LEAQ    -48(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), SI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), DI
+	SHLQ    $0x02, DI
+	LEAQ    (DI)(DI*2), R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
 	VMOVUPS 192(BX)(DX*4), Z3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), BX
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), SI
-	SHLQ    $0x02, SI
-	LEAQ    (SI)(SI*2), DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done18
 
 loop17:
-	VBROADCASTSS (BX), Z4
+	VBROADCASTSS (SI), Z4
 	VMOVUPS      (AX), Z5
 	VPDPBUSD     Z5, Z4, Z0
-	VMOVUPS      (AX)(SI*1), Z5
-	VPDPBUSD     Z5, Z4, Z1
-	VMOVUPS      (AX)(SI*2), Z5
-	VPDPBUSD     Z5, Z4, Z2
 	VMOVUPS      (AX)(DI*1), Z5
+	VPDPBUSD     Z5, Z4, Z1
+	VMOVUPS      (AX)(DI*2), Z5
+	VPDPBUSD     Z5, Z4, Z2
+	VMOVUPS      (AX)(R8*1), Z5
 	VPDPBUSD     Z5, Z4, Z3
 	LEAQ         64(AX), AX
-	LEAQ         4(BX), BX
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(SI), SI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop17
 
 done18:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z4
-	VMOVUPS      64(BX)(DX*4), Z5
-	VMOVUPS      128(BX)(DX*4), Z6
-	VMOVUPS      192(BX)(DX*4), Z7
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), BX
-	MOVQ         cStride+168(FP), SI
-	VBROADCASTSS (AX), Z8
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), SI
+	MOVQ         cStride+192(FP), DI
+	VBROADCASTSS (AX), Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z8, Z0, Z0
 	VMULPS       Z4, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z4
-	VADDPS       Z4, Z0, Z0
-	VMOVUPS      Z0, (BX)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z8, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z5
 	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z5
+	VADDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, (SI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(BX)(DX*4)
+	VMOVUPS      Z0, 64(SI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z8, Z0, Z0
-	VMULPS       Z6, Z0, Z0
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      128(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(BX)(DX*4)
+	VMOVUPS      Z0, 128(SI)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z8, Z0, Z0
-	VMULPS       Z7, Z0, Z0
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(BX)(DX*4)
+	VMOVUPS      Z0, K1, 192(SI)(DX*4)
 
 done7:
 	JMP done1
@@ -345,13 +345,20 @@ more2:
 	CMPQ AX, $0x00000002
 	JG   more19
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000040
 	JL   done21
 
 loop20:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R9)(R9*2), R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -360,102 +367,99 @@ loop20:
 	VMOVUPS 64(BX)(DX*4), Z5
 	VMOVUPS 128(BX)(DX*4), Z6
 	VMOVUPS 192(BX)(DX*4), Z7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (R8)(R8*2), R9
-	MOVQ    steps+216(FP), R10
-	CMPQ    R10, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done23
 
 loop22:
-	VBROADCASTSS (SI), Z8
-	VBROADCASTSS (SI)(BX*1), Z9
-	VMOVUPS      (DI), Z10
+	VBROADCASTSS (DI), Z8
+	VBROADCASTSS (DI)(SI*1), Z9
+	VMOVUPS      (R8), Z10
 	VPDPBUSD     Z10, Z8, Z0
 	VPDPBUSD     Z10, Z9, Z4
-	VMOVUPS      (DI)(R8*1), Z10
+	VMOVUPS      (R8)(R9*1), Z10
 	VPDPBUSD     Z10, Z8, Z1
 	VPDPBUSD     Z10, Z9, Z5
-	VMOVUPS      (DI)(R8*2), Z10
+	VMOVUPS      (R8)(R9*2), Z10
 	VPDPBUSD     Z10, Z8, Z2
 	VPDPBUSD     Z10, Z9, Z6
-	VMOVUPS      (DI)(R9*1), Z10
+	VMOVUPS      (R8)(R10*1), Z10
 	VPDPBUSD     Z10, Z8, Z3
 	VPDPBUSD     Z10, Z9, Z7
-	LEAQ         64(DI), DI
-	LEAQ         4(SI), SI
-	LEAQ         -1(R10), R10
-	CMPQ         R10, $0x00000001
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop22
 
 done23:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Z8
-	VMOVUPS      64(SI)(DX*4), Z9
-	VMOVUPS      128(SI)(DX*4), Z10
-	VMOVUPS      192(SI)(DX*4), Z11
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Z12
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Z8
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z12, Z0, Z0
 	VMULPS       Z8, Z0, Z0
-	VMOVUPS      (SI)(DX*4), Z13
-	VADDPS       Z13, Z0, Z0
-	VMOVUPS      Z0, (R8)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z12, Z0, Z0
+	VMOVUPS      (SI)(DX*4), Z9
 	VMULPS       Z9, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z9
+	VADDPS       Z9, Z0, Z0
+	VMOVUPS      Z0, (R9)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z8, Z0, Z0
 	VMOVUPS      64(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      64(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R8)(DX*4)
+	VMOVUPS      Z0, 64(R9)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z10, Z0, Z0
+	VMULPS       Z8, Z0, Z0
 	VMOVUPS      128(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      128(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(R8)(DX*4)
+	VMOVUPS      Z0, 128(R9)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z11, Z0, Z0
+	VMULPS       Z8, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 4(BX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z8, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z9, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*4), AX
 	LEAQ         64(DX), DX
@@ -469,57 +473,58 @@ done21:
 	CMPQ    CX, $0x00000010
 	JG      more25
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS (BX)(DX*4), Z1
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done27
 
 loop26:
 	VMOVUPS      (AX), Z2
-	VBROADCASTSS (SI), Z3
+	VBROADCASTSS (DI), Z3
 	VPDPBUSD     Z2, Z3, Z0
-	VBROADCASTSS (SI)(BX*1), Z3
+	VBROADCASTSS (DI)(SI*1), Z3
 	VPDPBUSD     Z2, Z3, Z1
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(DI), DI
-	CMPQ         DI, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop26
 
 done27:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z2
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z3
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z2
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z3, Z0, Z0
 	VMULPS       Z2, Z0, Z0
-	VMOVUPS.Z    (CX)(DX*4), K1, Z3
-	VADDPS       Z3, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z2, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
+	VMOVUPS      Z0, K1, (DI)(DX*4)
 	JMP          done24
 
 more25:
@@ -527,75 +532,77 @@ more25:
 	JG      more28
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
 	VMOVUPS 64(BX)(DX*4), Z3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done30
 
 loop29:
 	VMOVUPS      (AX), Z4
-	VMOVUPS      (AX)(DI*1), Z5
-	VBROADCASTSS (SI), Z6
+	VMOVUPS      (AX)(R8*1), Z5
+	VBROADCASTSS (DI), Z6
 	VPDPBUSD     Z4, Z6, Z0
 	VPDPBUSD     Z5, Z6, Z1
-	VBROADCASTSS (SI)(BX*1), Z6
+	VBROADCASTSS (DI)(SI*1), Z6
 	VPDPBUSD     Z4, Z6, Z2
 	VPDPBUSD     Z5, Z6, Z3
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop29
 
 done30:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z4
-	VMOVUPS      64(BX)(DX*4), Z5
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z6
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z6, Z0, Z0
 	VMULPS       Z4, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z7
-	VADDPS       Z7, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z5
 	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z5
+	VADDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z4, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z5, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
 	JMP          done24
 
 more28:
@@ -603,98 +610,108 @@ more28:
 	JG      more31
 	LEAQ    -32(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
 	VMOVUPS (BX)(DX*4), Z3
 	VMOVUPS 64(BX)(DX*4), Z4
 	VMOVUPS 128(BX)(DX*4), Z5
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done33
 
 loop32:
-	VBROADCASTSS (SI), Z6
-	VBROADCASTSS (SI)(BX*1), Z7
+	VBROADCASTSS (DI), Z6
+	VBROADCASTSS (DI)(SI*1), Z7
 	VMOVUPS      (AX), Z8
 	VPDPBUSD     Z8, Z6, Z0
 	VPDPBUSD     Z8, Z7, Z3
-	VMOVUPS      (AX)(DI*1), Z8
+	VMOVUPS      (AX)(R8*1), Z8
 	VPDPBUSD     Z8, Z6, Z1
 	VPDPBUSD     Z8, Z7, Z4
-	VMOVUPS      (AX)(DI*2), Z8
+	VMOVUPS      (AX)(R8*2), Z8
 	VPDPBUSD     Z8, Z6, Z2
 	VPDPBUSD     Z8, Z7, Z5
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop32
 
 done33:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z6
-	VMOVUPS      64(BX)(DX*4), Z7
-	VMOVUPS      128(BX)(DX*4), Z8
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z9
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z6
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z9, Z0, Z0
 	VMULPS       Z6, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z10
-	VADDPS       Z10, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z9, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z7
 	VMULPS       Z7, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z7
+	VADDPS       Z7, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z9, Z0, Z0
-	VMULPS       Z8, Z0, Z0
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z6, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z7, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z8, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
 	JMP          done24
 
 more31:
 	LEAQ    -48(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (R8)(R8*2), R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -703,104 +720,101 @@ more31:
 	VMOVUPS 64(BX)(DX*4), Z5
 	VMOVUPS 128(BX)(DX*4), Z6
 	VMOVUPS 192(BX)(DX*4), Z7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	LEAQ    (DI)(DI*2), R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done35
 
 loop34:
-	VBROADCASTSS (SI), Z8
-	VBROADCASTSS (SI)(BX*1), Z9
+	VBROADCASTSS (DI), Z8
+	VBROADCASTSS (DI)(SI*1), Z9
 	VMOVUPS      (AX), Z10
 	VPDPBUSD     Z10, Z8, Z0
 	VPDPBUSD     Z10, Z9, Z4
-	VMOVUPS      (AX)(DI*1), Z10
+	VMOVUPS      (AX)(R8*1), Z10
 	VPDPBUSD     Z10, Z8, Z1
 	VPDPBUSD     Z10, Z9, Z5
-	VMOVUPS      (AX)(DI*2), Z10
+	VMOVUPS      (AX)(R8*2), Z10
 	VPDPBUSD     Z10, Z8, Z2
 	VPDPBUSD     Z10, Z9, Z6
-	VMOVUPS      (AX)(R8*1), Z10
+	VMOVUPS      (AX)(R9*1), Z10
 	VPDPBUSD     Z10, Z8, Z3
 	VPDPBUSD     Z10, Z9, Z7
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop34
 
 done35:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z8
-	VMOVUPS      64(BX)(DX*4), Z9
-	VMOVUPS      128(BX)(DX*4), Z10
-	VMOVUPS      192(BX)(DX*4), Z11
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z12
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z8
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z12, Z0, Z0
 	VMULPS       Z8, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z13
-	VADDPS       Z13, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z12, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z9
 	VMULPS       Z9, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z9
+	VADDPS       Z9, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z10, Z0, Z0
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      128(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(SI)(DX*4)
+	VMOVUPS      Z0, 128(DI)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z11, Z0, Z0
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z8, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z9, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
 
 done24:
 	JMP done1
@@ -809,13 +823,20 @@ more19:
 	CMPQ AX, $0x00000003
 	JG   more36
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000040
 	JL   done38
 
 loop37:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R9)(R9*2), R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -828,134 +849,135 @@ loop37:
 	VMOVUPS 64(BX)(DX*4), Z9
 	VMOVUPS 128(BX)(DX*4), Z10
 	VMOVUPS 192(BX)(DX*4), Z11
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (R8)(R8*2), R9
-	MOVQ    steps+216(FP), R10
-	CMPQ    R10, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done40
 
 loop39:
-	VBROADCASTSS (SI), Z12
-	VBROADCASTSS (SI)(BX*1), Z13
-	VBROADCASTSS (SI)(BX*2), Z14
-	VMOVUPS      (DI), Z15
+	VBROADCASTSS (DI), Z12
+	VBROADCASTSS (DI)(SI*1), Z13
+	VBROADCASTSS (DI)(SI*2), Z14
+	VMOVUPS      (R8), Z15
 	VPDPBUSD     Z15, Z12, Z0
 	VPDPBUSD     Z15, Z13, Z4
 	VPDPBUSD     Z15, Z14, Z8
-	VMOVUPS      (DI)(R8*1), Z15
+	VMOVUPS      (R8)(R9*1), Z15
 	VPDPBUSD     Z15, Z12, Z1
 	VPDPBUSD     Z15, Z13, Z5
 	VPDPBUSD     Z15, Z14, Z9
-	VMOVUPS      (DI)(R8*2), Z15
+	VMOVUPS      (R8)(R9*2), Z15
 	VPDPBUSD     Z15, Z12, Z2
 	VPDPBUSD     Z15, Z13, Z6
 	VPDPBUSD     Z15, Z14, Z10
-	VMOVUPS      (DI)(R9*1), Z15
+	VMOVUPS      (R8)(R10*1), Z15
 	VPDPBUSD     Z15, Z12, Z3
 	VPDPBUSD     Z15, Z13, Z7
 	VPDPBUSD     Z15, Z14, Z11
-	LEAQ         64(DI), DI
-	LEAQ         4(SI), SI
-	LEAQ         -1(R10), R10
-	CMPQ         R10, $0x00000001
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop39
 
 done40:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Z12
-	VMOVUPS      64(SI)(DX*4), Z13
-	VMOVUPS      128(SI)(DX*4), Z14
-	VMOVUPS      192(SI)(DX*4), Z15
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Z16
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z16, Z0, Z0
 	VMULPS       Z12, Z0, Z0
-	VMOVUPS      (SI)(DX*4), Z17
-	VADDPS       Z17, Z0, Z0
-	VMOVUPS      Z0, (R8)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z16, Z0, Z0
+	VMOVUPS      (SI)(DX*4), Z13
 	VMULPS       Z13, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z13
+	VADDPS       Z13, Z0, Z0
+	VMOVUPS      Z0, (R9)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z12, Z0, Z0
 	VMOVUPS      64(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      64(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R8)(DX*4)
+	VMOVUPS      Z0, 64(R9)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z16, Z0, Z0
-	VMULPS       Z14, Z0, Z0
+	VMULPS       Z12, Z0, Z0
 	VMOVUPS      128(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      128(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(R8)(DX*4)
+	VMOVUPS      Z0, 128(R9)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z16, Z0, Z0
-	VMULPS       Z15, Z0, Z0
+	VMULPS       Z12, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 4(BX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z14, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z15, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 8(BX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z14, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z15, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*4), AX
 	LEAQ         64(DX), DX
@@ -969,69 +991,71 @@ done38:
 	CMPQ    CX, $0x00000010
 	JG      more42
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS (BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), DI
-	CMPQ    DI, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done44
 
 loop43:
 	VMOVUPS      (AX), Z3
-	VBROADCASTSS (SI), Z4
+	VBROADCASTSS (DI), Z4
 	VPDPBUSD     Z3, Z4, Z0
-	VBROADCASTSS (SI)(BX*1), Z4
+	VBROADCASTSS (DI)(SI*1), Z4
 	VPDPBUSD     Z3, Z4, Z1
-	VBROADCASTSS (SI)(BX*2), Z4
+	VBROADCASTSS (DI)(SI*2), Z4
 	VPDPBUSD     Z3, Z4, Z2
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(DI), DI
-	CMPQ         DI, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop43
 
 done44:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z3
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z4
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z3
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z4, Z0, Z0
 	VMULPS       Z3, Z0, Z0
-	VMOVUPS.Z    (CX)(DX*4), K1, Z4
-	VADDPS       Z4, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      (BX)(DX*4), Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z3
+	VADDPS       Z3, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z3, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z3, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
+	VMOVUPS      Z0, K1, (DI)(DX*4)
 	JMP          done41
 
 more42:
@@ -1039,95 +1063,99 @@ more42:
 	JG      more45
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
 	VMOVUPS 64(BX)(DX*4), Z3
 	VMOVUPS (BX)(DX*4), Z4
 	VMOVUPS 64(BX)(DX*4), Z5
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done47
 
 loop46:
 	VMOVUPS      (AX), Z6
-	VMOVUPS      (AX)(DI*1), Z7
-	VBROADCASTSS (SI), Z8
+	VMOVUPS      (AX)(R8*1), Z7
+	VBROADCASTSS (DI), Z8
 	VPDPBUSD     Z6, Z8, Z0
 	VPDPBUSD     Z7, Z8, Z1
-	VBROADCASTSS (SI)(BX*1), Z8
+	VBROADCASTSS (DI)(SI*1), Z8
 	VPDPBUSD     Z6, Z8, Z2
 	VPDPBUSD     Z7, Z8, Z3
-	VBROADCASTSS (SI)(BX*2), Z8
+	VBROADCASTSS (DI)(SI*2), Z8
 	VPDPBUSD     Z6, Z8, Z4
 	VPDPBUSD     Z7, Z8, Z5
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop46
 
 done47:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z6
-	VMOVUPS      64(BX)(DX*4), Z7
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z8
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z6
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z8, Z0, Z0
 	VMULPS       Z6, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z9
-	VADDPS       Z9, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z8, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z7
 	VMULPS       Z7, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z7
+	VADDPS       Z7, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z6, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z7, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z6, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z7, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
 	JMP          done41
 
 more45:
@@ -1135,6 +1163,12 @@ more45:
 	JG      more48
 	LEAQ    -32(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -1144,117 +1178,124 @@ more45:
 	VMOVUPS (BX)(DX*4), Z6
 	VMOVUPS 64(BX)(DX*4), Z7
 	VMOVUPS 128(BX)(DX*4), Z8
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done50
 
 loop49:
 	VMOVUPS      (AX), Z9
-	VMOVUPS      (AX)(DI*1), Z10
-	VMOVUPS      (AX)(DI*2), Z11
-	VBROADCASTSS (SI), Z12
+	VMOVUPS      (AX)(R8*1), Z10
+	VMOVUPS      (AX)(R8*2), Z11
+	VBROADCASTSS (DI), Z12
 	VPDPBUSD     Z9, Z12, Z0
 	VPDPBUSD     Z10, Z12, Z1
 	VPDPBUSD     Z11, Z12, Z2
-	VBROADCASTSS (SI)(BX*1), Z12
+	VBROADCASTSS (DI)(SI*1), Z12
 	VPDPBUSD     Z9, Z12, Z3
 	VPDPBUSD     Z10, Z12, Z4
 	VPDPBUSD     Z11, Z12, Z5
-	VBROADCASTSS (SI)(BX*2), Z12
+	VBROADCASTSS (DI)(SI*2), Z12
 	VPDPBUSD     Z9, Z12, Z6
 	VPDPBUSD     Z10, Z12, Z7
 	VPDPBUSD     Z11, Z12, Z8
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop49
 
 done50:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z9
-	VMOVUPS      64(BX)(DX*4), Z10
-	VMOVUPS      128(BX)(DX*4), Z11
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z12
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z9
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z12, Z0, Z0
 	VMULPS       Z9, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z13
-	VADDPS       Z13, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z12, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z10
 	VMULPS       Z10, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z10
+	VADDPS       Z10, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z9, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z12, Z0, Z0
-	VMULPS       Z11, Z0, Z0
+	VMULPS       Z9, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z9, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z9, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
 	JMP          done41
 
 more48:
 	LEAQ    -48(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	MOVQ    panelStride+216(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (R8)(R8*2), R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -1267,136 +1308,137 @@ more48:
 	VMOVUPS 64(BX)(DX*4), Z9
 	VMOVUPS 128(BX)(DX*4), Z10
 	VMOVUPS 192(BX)(DX*4), Z11
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	MOVQ    panelStride+192(FP), DI
-	SHLQ    $0x02, DI
-	LEAQ    (DI)(DI*2), R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done52
 
 loop51:
-	VBROADCASTSS (SI), Z12
-	VBROADCASTSS (SI)(BX*1), Z13
-	VBROADCASTSS (SI)(BX*2), Z14
+	VBROADCASTSS (DI), Z12
+	VBROADCASTSS (DI)(SI*1), Z13
+	VBROADCASTSS (DI)(SI*2), Z14
 	VMOVUPS      (AX), Z15
 	VPDPBUSD     Z15, Z12, Z0
 	VPDPBUSD     Z15, Z13, Z4
 	VPDPBUSD     Z15, Z14, Z8
-	VMOVUPS      (AX)(DI*1), Z15
+	VMOVUPS      (AX)(R8*1), Z15
 	VPDPBUSD     Z15, Z12, Z1
 	VPDPBUSD     Z15, Z13, Z5
 	VPDPBUSD     Z15, Z14, Z9
-	VMOVUPS      (AX)(DI*2), Z15
+	VMOVUPS      (AX)(R8*2), Z15
 	VPDPBUSD     Z15, Z12, Z2
 	VPDPBUSD     Z15, Z13, Z6
 	VPDPBUSD     Z15, Z14, Z10
-	VMOVUPS      (AX)(R8*1), Z15
+	VMOVUPS      (AX)(R9*1), Z15
 	VPDPBUSD     Z15, Z12, Z3
 	VPDPBUSD     Z15, Z13, Z7
 	VPDPBUSD     Z15, Z14, Z11
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop51
 
 done52:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z12
-	VMOVUPS      64(BX)(DX*4), Z13
-	VMOVUPS      128(BX)(DX*4), Z14
-	VMOVUPS      192(BX)(DX*4), Z15
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z16
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z16, Z0, Z0
 	VMULPS       Z12, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z17
-	VADDPS       Z17, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z16, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z13
 	VMULPS       Z13, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z13
+	VADDPS       Z13, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z16, Z0, Z0
-	VMULPS       Z14, Z0, Z0
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      128(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(SI)(DX*4)
+	VMOVUPS      Z0, 128(DI)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z16, Z0, Z0
-	VMULPS       Z15, Z0, Z0
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z14, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z15, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z14, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z15, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
 
 done41:
 	JMP done1
@@ -1405,13 +1447,21 @@ more36:
 	CMPQ AX, $0x00000004
 	JG   more53
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000040
 	JL   done55
 
 loop54:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	LEAQ    (SI)(SI*2), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	LEAQ    (R10)(R10*2), R11
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -1428,167 +1478,171 @@ loop54:
 	VMOVUPS 64(BX)(DX*4), Z13
 	VMOVUPS 128(BX)(DX*4), Z14
 	VMOVUPS 192(BX)(DX*4), Z15
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	LEAQ    (BX)(BX*2), R8
-	MOVQ    panelStride+192(FP), R9
-	SHLQ    $0x02, R9
-	LEAQ    (R9)(R9*2), R10
-	MOVQ    steps+216(FP), R11
-	CMPQ    R11, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done57
 
 loop56:
-	VMOVUPS      (DI), Z16
-	VMOVUPS      (DI)(R9*1), Z17
-	VMOVUPS      (DI)(R9*2), Z18
-	VMOVUPS      (DI)(R10*1), Z19
-	VBROADCASTSS (SI), Z20
+	VMOVUPS      (R8), Z16
+	VMOVUPS      (R8)(R10*1), Z17
+	VMOVUPS      (R8)(R10*2), Z18
+	VMOVUPS      (R8)(R11*1), Z19
+	VBROADCASTSS (DI), Z20
 	VPDPBUSD     Z16, Z20, Z0
 	VPDPBUSD     Z17, Z20, Z1
 	VPDPBUSD     Z18, Z20, Z2
 	VPDPBUSD     Z19, Z20, Z3
-	VBROADCASTSS (SI)(BX*1), Z20
+	VBROADCASTSS (DI)(SI*1), Z20
 	VPDPBUSD     Z16, Z20, Z4
 	VPDPBUSD     Z17, Z20, Z5
 	VPDPBUSD     Z18, Z20, Z6
 	VPDPBUSD     Z19, Z20, Z7
-	VBROADCASTSS (SI)(BX*2), Z20
+	VBROADCASTSS (DI)(SI*2), Z20
 	VPDPBUSD     Z16, Z20, Z8
 	VPDPBUSD     Z17, Z20, Z9
 	VPDPBUSD     Z18, Z20, Z10
 	VPDPBUSD     Z19, Z20, Z11
-	VBROADCASTSS (SI)(R8*1), Z20
+	VBROADCASTSS (DI)(R9*1), Z20
 	VPDPBUSD     Z16, Z20, Z12
 	VPDPBUSD     Z17, Z20, Z13
 	VPDPBUSD     Z18, Z20, Z14
 	VPDPBUSD     Z19, Z20, Z15
-	LEAQ         64(DI), DI
-	LEAQ         4(SI), SI
-	LEAQ         -1(R11), R11
-	CMPQ         R11, $0x00000001
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop56
 
 done57:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Z16
-	VMOVUPS      64(SI)(DX*4), Z17
-	VMOVUPS      128(SI)(DX*4), Z18
-	VMOVUPS      192(SI)(DX*4), Z19
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Z20
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Z16
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z20, Z0, Z0
 	VMULPS       Z16, Z0, Z0
-	VMOVUPS      (SI)(DX*4), Z21
-	VADDPS       Z21, Z0, Z0
-	VMOVUPS      Z0, (R8)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      (SI)(DX*4), Z17
 	VMULPS       Z17, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z17
+	VADDPS       Z17, Z0, Z0
+	VMOVUPS      Z0, (R9)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z16, Z0, Z0
 	VMOVUPS      64(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      64(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R8)(DX*4)
+	VMOVUPS      Z0, 64(R9)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z20, Z0, Z0
-	VMULPS       Z18, Z0, Z0
+	VMULPS       Z16, Z0, Z0
 	VMOVUPS      128(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      128(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(R8)(DX*4)
+	VMOVUPS      Z0, 128(R9)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z20, Z0, Z0
-	VMULPS       Z19, Z0, Z0
+	VMULPS       Z16, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 4(BX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z17, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z19, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 8(BX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z17, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z19, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 12(BX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z17, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z19, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*4), AX
 	LEAQ         64(DX), DX
@@ -1602,82 +1656,85 @@ done55:
 	CMPQ    CX, $0x00000010
 	JG      more59
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS (BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
 	VMOVUPS (BX)(DX*4), Z3
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done61
 
 loop60:
 	VMOVUPS      (AX), Z4
-	VBROADCASTSS (SI), Z5
+	VBROADCASTSS (DI), Z5
 	VPDPBUSD     Z4, Z5, Z0
-	VBROADCASTSS (SI)(BX*1), Z5
+	VBROADCASTSS (DI)(SI*1), Z5
 	VPDPBUSD     Z4, Z5, Z1
-	VBROADCASTSS (SI)(BX*2), Z5
+	VBROADCASTSS (DI)(SI*2), Z5
 	VPDPBUSD     Z4, Z5, Z2
-	VBROADCASTSS (SI)(DI*1), Z5
+	VBROADCASTSS (DI)(R8*1), Z5
 	VPDPBUSD     Z4, Z5, Z3
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop60
 
 done61:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z4
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z5
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z5, Z0, Z0
 	VMULPS       Z4, Z0, Z0
-	VMOVUPS.Z    (CX)(DX*4), K1, Z5
-	VADDPS       Z5, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      (BX)(DX*4), Z4
+	VMULPS       Z4, Z0, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z4
+	VADDPS       Z4, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z4, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z4, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z4, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
+	VMOVUPS      Z0, K1, (DI)(DX*4)
 	JMP          done58
 
 more59:
@@ -1685,6 +1742,13 @@ more59:
 	JG      more62
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
@@ -1693,108 +1757,107 @@ more59:
 	VMOVUPS 64(BX)(DX*4), Z5
 	VMOVUPS (BX)(DX*4), Z6
 	VMOVUPS 64(BX)(DX*4), Z7
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done64
 
 loop63:
 	VMOVUPS      (AX), Z8
-	VMOVUPS      (AX)(R8*1), Z9
-	VBROADCASTSS (SI), Z10
+	VMOVUPS      (AX)(R9*1), Z9
+	VBROADCASTSS (DI), Z10
 	VPDPBUSD     Z8, Z10, Z0
 	VPDPBUSD     Z9, Z10, Z1
-	VBROADCASTSS (SI)(BX*1), Z10
+	VBROADCASTSS (DI)(SI*1), Z10
 	VPDPBUSD     Z8, Z10, Z2
 	VPDPBUSD     Z9, Z10, Z3
-	VBROADCASTSS (SI)(BX*2), Z10
+	VBROADCASTSS (DI)(SI*2), Z10
 	VPDPBUSD     Z8, Z10, Z4
 	VPDPBUSD     Z9, Z10, Z5
-	VBROADCASTSS (SI)(DI*1), Z10
+	VBROADCASTSS (DI)(R8*1), Z10
 	VPDPBUSD     Z8, Z10, Z6
 	VPDPBUSD     Z9, Z10, Z7
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop63
 
 done64:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z8
-	VMOVUPS      64(BX)(DX*4), Z9
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z10
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z8
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z10, Z0, Z0
 	VMULPS       Z8, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z11
-	VADDPS       Z11, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z10, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z9
 	VMULPS       Z9, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z9
+	VADDPS       Z9, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z8, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z8, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z9, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z8, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z9, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z8, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z9, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
 	JMP          done58
 
 more62:
@@ -1802,6 +1865,13 @@ more62:
 	JG      more65
 	LEAQ    -32(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -1814,143 +1884,153 @@ more62:
 	VMOVUPS (BX)(DX*4), Z9
 	VMOVUPS 64(BX)(DX*4), Z10
 	VMOVUPS 128(BX)(DX*4), Z11
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done67
 
 loop66:
 	VMOVUPS      (AX), Z12
-	VMOVUPS      (AX)(R8*1), Z13
-	VMOVUPS      (AX)(R8*2), Z14
-	VBROADCASTSS (SI), Z15
+	VMOVUPS      (AX)(R9*1), Z13
+	VMOVUPS      (AX)(R9*2), Z14
+	VBROADCASTSS (DI), Z15
 	VPDPBUSD     Z12, Z15, Z0
 	VPDPBUSD     Z13, Z15, Z1
 	VPDPBUSD     Z14, Z15, Z2
-	VBROADCASTSS (SI)(BX*1), Z15
+	VBROADCASTSS (DI)(SI*1), Z15
 	VPDPBUSD     Z12, Z15, Z3
 	VPDPBUSD     Z13, Z15, Z4
 	VPDPBUSD     Z14, Z15, Z5
-	VBROADCASTSS (SI)(BX*2), Z15
+	VBROADCASTSS (DI)(SI*2), Z15
 	VPDPBUSD     Z12, Z15, Z6
 	VPDPBUSD     Z13, Z15, Z7
 	VPDPBUSD     Z14, Z15, Z8
-	VBROADCASTSS (SI)(DI*1), Z15
+	VBROADCASTSS (DI)(R8*1), Z15
 	VPDPBUSD     Z12, Z15, Z9
 	VPDPBUSD     Z13, Z15, Z10
 	VPDPBUSD     Z14, Z15, Z11
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop66
 
 done67:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z12
-	VMOVUPS      64(BX)(DX*4), Z13
-	VMOVUPS      128(BX)(DX*4), Z14
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z15
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z15, Z0, Z0
 	VMULPS       Z12, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z16
-	VADDPS       Z16, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z15, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z13
 	VMULPS       Z13, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z13
+	VADDPS       Z13, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z15, Z0, Z0
-	VMULPS       Z14, Z0, Z0
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z14, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z14, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z13, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z14, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
 	JMP          done58
 
 more65:
 	LEAQ    -48(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R9)(R9*2), R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -1967,169 +2047,173 @@ more65:
 	VMOVUPS 64(BX)(DX*4), Z13
 	VMOVUPS 128(BX)(DX*4), Z14
 	VMOVUPS 192(BX)(DX*4), Z15
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (R8)(R8*2), R9
-	MOVQ    steps+216(FP), R10
-	CMPQ    R10, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done69
 
 loop68:
 	VMOVUPS      (AX), Z16
-	VMOVUPS      (AX)(R8*1), Z17
-	VMOVUPS      (AX)(R8*2), Z18
-	VMOVUPS      (AX)(R9*1), Z19
-	VBROADCASTSS (SI), Z20
+	VMOVUPS      (AX)(R9*1), Z17
+	VMOVUPS      (AX)(R9*2), Z18
+	VMOVUPS      (AX)(R10*1), Z19
+	VBROADCASTSS (DI), Z20
 	VPDPBUSD     Z16, Z20, Z0
 	VPDPBUSD     Z17, Z20, Z1
 	VPDPBUSD     Z18, Z20, Z2
 	VPDPBUSD     Z19, Z20, Z3
-	VBROADCASTSS (SI)(BX*1), Z20
+	VBROADCASTSS (DI)(SI*1), Z20
 	VPDPBUSD     Z16, Z20, Z4
 	VPDPBUSD     Z17, Z20, Z5
 	VPDPBUSD     Z18, Z20, Z6
 	VPDPBUSD     Z19, Z20, Z7
-	VBROADCASTSS (SI)(BX*2), Z20
+	VBROADCASTSS (DI)(SI*2), Z20
 	VPDPBUSD     Z16, Z20, Z8
 	VPDPBUSD     Z17, Z20, Z9
 	VPDPBUSD     Z18, Z20, Z10
 	VPDPBUSD     Z19, Z20, Z11
-	VBROADCASTSS (SI)(DI*1), Z20
+	VBROADCASTSS (DI)(R8*1), Z20
 	VPDPBUSD     Z16, Z20, Z12
 	VPDPBUSD     Z17, Z20, Z13
 	VPDPBUSD     Z18, Z20, Z14
 	VPDPBUSD     Z19, Z20, Z15
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R10), R10
-	CMPQ         R10, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop68
 
 done69:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z16
-	VMOVUPS      64(BX)(DX*4), Z17
-	VMOVUPS      128(BX)(DX*4), Z18
-	VMOVUPS      192(BX)(DX*4), Z19
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z20
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z16
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z20, Z0, Z0
 	VMULPS       Z16, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z21
-	VADDPS       Z21, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z17
 	VMULPS       Z17, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z17
+	VADDPS       Z17, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z20, Z0, Z0
-	VMULPS       Z18, Z0, Z0
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      128(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(SI)(DX*4)
+	VMOVUPS      Z0, 128(DI)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z20, Z0, Z0
-	VMULPS       Z19, Z0, Z0
+	VMULPS       Z16, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z17, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z19, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z17, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z19, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z17, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z19, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
 
 done58:
 	JMP done1
@@ -2138,13 +2222,21 @@ more53:
 	CMPQ AX, $0x00000005
 	JG   more70
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000040
 	JL   done72
 
 loop71:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	LEAQ    (SI)(SI*2), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	LEAQ    (R10)(R10*2), R11
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -2165,199 +2257,207 @@ loop71:
 	VMOVUPS 64(BX)(DX*4), Z17
 	VMOVUPS 128(BX)(DX*4), Z18
 	VMOVUPS 192(BX)(DX*4), Z19
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	LEAQ    (BX)(BX*2), R8
-	MOVQ    panelStride+192(FP), R9
-	SHLQ    $0x02, R9
-	LEAQ    (R9)(R9*2), R10
-	MOVQ    steps+216(FP), R11
-	CMPQ    R11, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done74
 
 loop73:
-	VMOVUPS      (DI), Z20
-	VMOVUPS      (DI)(R9*1), Z21
-	VMOVUPS      (DI)(R9*2), Z22
-	VMOVUPS      (DI)(R10*1), Z23
-	VBROADCASTSS (SI), Z24
+	VMOVUPS      (R8), Z20
+	VMOVUPS      (R8)(R10*1), Z21
+	VMOVUPS      (R8)(R10*2), Z22
+	VMOVUPS      (R8)(R11*1), Z23
+	VBROADCASTSS (DI), Z24
 	VPDPBUSD     Z20, Z24, Z0
 	VPDPBUSD     Z21, Z24, Z1
 	VPDPBUSD     Z22, Z24, Z2
 	VPDPBUSD     Z23, Z24, Z3
-	VBROADCASTSS (SI)(BX*1), Z24
+	VBROADCASTSS (DI)(SI*1), Z24
 	VPDPBUSD     Z20, Z24, Z4
 	VPDPBUSD     Z21, Z24, Z5
 	VPDPBUSD     Z22, Z24, Z6
 	VPDPBUSD     Z23, Z24, Z7
-	VBROADCASTSS (SI)(BX*2), Z24
+	VBROADCASTSS (DI)(SI*2), Z24
 	VPDPBUSD     Z20, Z24, Z8
 	VPDPBUSD     Z21, Z24, Z9
 	VPDPBUSD     Z22, Z24, Z10
 	VPDPBUSD     Z23, Z24, Z11
-	VBROADCASTSS (SI)(R8*1), Z24
+	VBROADCASTSS (DI)(R9*1), Z24
 	VPDPBUSD     Z20, Z24, Z12
 	VPDPBUSD     Z21, Z24, Z13
 	VPDPBUSD     Z22, Z24, Z14
 	VPDPBUSD     Z23, Z24, Z15
-	VBROADCASTSS (SI)(BX*4), Z24
+	VBROADCASTSS (DI)(SI*4), Z24
 	VPDPBUSD     Z20, Z24, Z16
 	VPDPBUSD     Z21, Z24, Z17
 	VPDPBUSD     Z22, Z24, Z18
 	VPDPBUSD     Z23, Z24, Z19
-	LEAQ         64(DI), DI
-	LEAQ         4(SI), SI
-	LEAQ         -1(R11), R11
-	CMPQ         R11, $0x00000001
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop73
 
 done74:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Z20
-	VMOVUPS      64(SI)(DX*4), Z21
-	VMOVUPS      128(SI)(DX*4), Z22
-	VMOVUPS      192(SI)(DX*4), Z23
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Z24
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Z20
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z24, Z0, Z0
 	VMULPS       Z20, Z0, Z0
-	VMOVUPS      (SI)(DX*4), Z25
-	VADDPS       Z25, Z0, Z0
-	VMOVUPS      Z0, (R8)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z24, Z0, Z0
+	VMOVUPS      (SI)(DX*4), Z21
 	VMULPS       Z21, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z21
+	VADDPS       Z21, Z0, Z0
+	VMOVUPS      Z0, (R9)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z20, Z0, Z0
 	VMOVUPS      64(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      64(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R8)(DX*4)
+	VMOVUPS      Z0, 64(R9)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z24, Z0, Z0
-	VMULPS       Z22, Z0, Z0
+	VMULPS       Z20, Z0, Z0
 	VMOVUPS      128(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      128(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(R8)(DX*4)
+	VMOVUPS      Z0, 128(R9)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z24, Z0, Z0
-	VMULPS       Z23, Z0, Z0
+	VMULPS       Z20, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 4(BX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 8(BX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 12(BX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 16(BX), Z0
 	VCVTDQ2PS    Z16, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z17, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z18, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z19, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*4), AX
 	LEAQ         64(DX), DX
@@ -2371,94 +2471,98 @@ done72:
 	CMPQ    CX, $0x00000010
 	JG      more76
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS (BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
 	VMOVUPS (BX)(DX*4), Z3
 	VMOVUPS (BX)(DX*4), Z4
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R8
-	CMPQ    R8, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done78
 
 loop77:
 	VMOVUPS      (AX), Z5
-	VBROADCASTSS (SI), Z6
+	VBROADCASTSS (DI), Z6
 	VPDPBUSD     Z5, Z6, Z0
-	VBROADCASTSS (SI)(BX*1), Z6
+	VBROADCASTSS (DI)(SI*1), Z6
 	VPDPBUSD     Z5, Z6, Z1
-	VBROADCASTSS (SI)(BX*2), Z6
+	VBROADCASTSS (DI)(SI*2), Z6
 	VPDPBUSD     Z5, Z6, Z2
-	VBROADCASTSS (SI)(DI*1), Z6
+	VBROADCASTSS (DI)(R8*1), Z6
 	VPDPBUSD     Z5, Z6, Z3
-	VBROADCASTSS (SI)(BX*4), Z6
+	VBROADCASTSS (DI)(SI*4), Z6
 	VPDPBUSD     Z5, Z6, Z4
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R8), R8
-	CMPQ         R8, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop77
 
 done78:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z5
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z6
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z5
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z6, Z0, Z0
 	VMULPS       Z5, Z0, Z0
-	VMOVUPS.Z    (CX)(DX*4), K1, Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      (BX)(DX*4), Z5
+	VMULPS       Z5, Z0, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z5
+	VADDPS       Z5, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z5, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
+	VMOVUPS      Z0, K1, (DI)(DX*4)
 	JMP          done75
 
 more76:
@@ -2466,6 +2570,13 @@ more76:
 	JG      more79
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
@@ -2476,126 +2587,127 @@ more76:
 	VMOVUPS 64(BX)(DX*4), Z7
 	VMOVUPS (BX)(DX*4), Z8
 	VMOVUPS 64(BX)(DX*4), Z9
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done81
 
 loop80:
 	VMOVUPS      (AX), Z10
-	VMOVUPS      (AX)(R8*1), Z11
-	VBROADCASTSS (SI), Z12
+	VMOVUPS      (AX)(R9*1), Z11
+	VBROADCASTSS (DI), Z12
 	VPDPBUSD     Z10, Z12, Z0
 	VPDPBUSD     Z11, Z12, Z1
-	VBROADCASTSS (SI)(BX*1), Z12
+	VBROADCASTSS (DI)(SI*1), Z12
 	VPDPBUSD     Z10, Z12, Z2
 	VPDPBUSD     Z11, Z12, Z3
-	VBROADCASTSS (SI)(BX*2), Z12
+	VBROADCASTSS (DI)(SI*2), Z12
 	VPDPBUSD     Z10, Z12, Z4
 	VPDPBUSD     Z11, Z12, Z5
-	VBROADCASTSS (SI)(DI*1), Z12
+	VBROADCASTSS (DI)(R8*1), Z12
 	VPDPBUSD     Z10, Z12, Z6
 	VPDPBUSD     Z11, Z12, Z7
-	VBROADCASTSS (SI)(BX*4), Z12
+	VBROADCASTSS (DI)(SI*4), Z12
 	VPDPBUSD     Z10, Z12, Z8
 	VPDPBUSD     Z11, Z12, Z9
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop80
 
 done81:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z10
-	VMOVUPS      64(BX)(DX*4), Z11
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z12
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z10
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z12, Z0, Z0
 	VMULPS       Z10, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z13
-	VADDPS       Z13, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z12, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z11
 	VMULPS       Z11, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z11
+	VADDPS       Z11, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z10, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z11, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
 	JMP          done75
 
 more79:
@@ -2603,6 +2715,13 @@ more79:
 	JG      more82
 	LEAQ    -32(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -2618,168 +2737,181 @@ more79:
 	VMOVUPS (BX)(DX*4), Z12
 	VMOVUPS 64(BX)(DX*4), Z13
 	VMOVUPS 128(BX)(DX*4), Z14
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done84
 
 loop83:
 	VMOVUPS      (AX), Z15
-	VMOVUPS      (AX)(R8*1), Z16
-	VMOVUPS      (AX)(R8*2), Z17
-	VBROADCASTSS (SI), Z18
+	VMOVUPS      (AX)(R9*1), Z16
+	VMOVUPS      (AX)(R9*2), Z17
+	VBROADCASTSS (DI), Z18
 	VPDPBUSD     Z15, Z18, Z0
 	VPDPBUSD     Z16, Z18, Z1
 	VPDPBUSD     Z17, Z18, Z2
-	VBROADCASTSS (SI)(BX*1), Z18
+	VBROADCASTSS (DI)(SI*1), Z18
 	VPDPBUSD     Z15, Z18, Z3
 	VPDPBUSD     Z16, Z18, Z4
 	VPDPBUSD     Z17, Z18, Z5
-	VBROADCASTSS (SI)(BX*2), Z18
+	VBROADCASTSS (DI)(SI*2), Z18
 	VPDPBUSD     Z15, Z18, Z6
 	VPDPBUSD     Z16, Z18, Z7
 	VPDPBUSD     Z17, Z18, Z8
-	VBROADCASTSS (SI)(DI*1), Z18
+	VBROADCASTSS (DI)(R8*1), Z18
 	VPDPBUSD     Z15, Z18, Z9
 	VPDPBUSD     Z16, Z18, Z10
 	VPDPBUSD     Z17, Z18, Z11
-	VBROADCASTSS (SI)(BX*4), Z18
+	VBROADCASTSS (DI)(SI*4), Z18
 	VPDPBUSD     Z15, Z18, Z12
 	VPDPBUSD     Z16, Z18, Z13
 	VPDPBUSD     Z17, Z18, Z14
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop83
 
 done84:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z15
-	VMOVUPS      64(BX)(DX*4), Z16
-	VMOVUPS      128(BX)(DX*4), Z17
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z18
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z15
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z18, Z0, Z0
 	VMULPS       Z15, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z19
-	VADDPS       Z19, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z18, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z16
 	VMULPS       Z16, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z16
+	VADDPS       Z16, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z15, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z18, Z0, Z0
-	VMULPS       Z17, Z0, Z0
+	VMULPS       Z15, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z15, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z17, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z15, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z17, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z15, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z17, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z15, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z16, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z17, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
 	JMP          done75
 
 more82:
 	LEAQ    -48(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	MOVQ    panelStride+216(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R9)(R9*2), R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -2800,214 +2932,231 @@ more82:
 	VMOVUPS 64(BX)(DX*4), Z17
 	VMOVUPS 128(BX)(DX*4), Z18
 	VMOVUPS 192(BX)(DX*4), Z19
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	MOVQ    panelStride+192(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (R8)(R8*2), R9
-	MOVQ    steps+216(FP), R10
-	CMPQ    R10, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done86
 
 loop85:
 	VMOVUPS      (AX), Z20
-	VMOVUPS      (AX)(R8*1), Z21
-	VMOVUPS      (AX)(R8*2), Z22
-	VMOVUPS      (AX)(R9*1), Z23
-	VBROADCASTSS (SI), Z24
+	VMOVUPS      (AX)(R9*1), Z21
+	VMOVUPS      (AX)(R9*2), Z22
+	VMOVUPS      (AX)(R10*1), Z23
+	VBROADCASTSS (DI), Z24
 	VPDPBUSD     Z20, Z24, Z0
 	VPDPBUSD     Z21, Z24, Z1
 	VPDPBUSD     Z22, Z24, Z2
 	VPDPBUSD     Z23, Z24, Z3
-	VBROADCASTSS (SI)(BX*1), Z24
+	VBROADCASTSS (DI)(SI*1), Z24
 	VPDPBUSD     Z20, Z24, Z4
 	VPDPBUSD     Z21, Z24, Z5
 	VPDPBUSD     Z22, Z24, Z6
 	VPDPBUSD     Z23, Z24, Z7
-	VBROADCASTSS (SI)(BX*2), Z24
+	VBROADCASTSS (DI)(SI*2), Z24
 	VPDPBUSD     Z20, Z24, Z8
 	VPDPBUSD     Z21, Z24, Z9
 	VPDPBUSD     Z22, Z24, Z10
 	VPDPBUSD     Z23, Z24, Z11
-	VBROADCASTSS (SI)(DI*1), Z24
+	VBROADCASTSS (DI)(R8*1), Z24
 	VPDPBUSD     Z20, Z24, Z12
 	VPDPBUSD     Z21, Z24, Z13
 	VPDPBUSD     Z22, Z24, Z14
 	VPDPBUSD     Z23, Z24, Z15
-	VBROADCASTSS (SI)(BX*4), Z24
+	VBROADCASTSS (DI)(SI*4), Z24
 	VPDPBUSD     Z20, Z24, Z16
 	VPDPBUSD     Z21, Z24, Z17
 	VPDPBUSD     Z22, Z24, Z18
 	VPDPBUSD     Z23, Z24, Z19
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R10), R10
-	CMPQ         R10, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop85
 
 done86:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z20
-	VMOVUPS      64(BX)(DX*4), Z21
-	VMOVUPS      128(BX)(DX*4), Z22
-	VMOVUPS      192(BX)(DX*4), Z23
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z24
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z20
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z24, Z0, Z0
 	VMULPS       Z20, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z25
-	VADDPS       Z25, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z24, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z21
 	VMULPS       Z21, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z21
+	VADDPS       Z21, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z20, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z24, Z0, Z0
-	VMULPS       Z22, Z0, Z0
+	VMULPS       Z20, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      128(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(SI)(DX*4)
+	VMOVUPS      Z0, 128(DI)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z24, Z0, Z0
-	VMULPS       Z23, Z0, Z0
+	VMULPS       Z20, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z16, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z20, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z17, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z21, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z18, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z22, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z19, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z23, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
 
 done75:
 	JMP done1
 
 more70:
 	MOVQ b_base+72(FP), AX
-	MOVQ cols+208(FP), CX
+	MOVQ cols+232(FP), CX
 	MOVQ $0x00000000, DX
 	CMPQ CX, $0x00000040
 	JL   done88
 
 loop87:
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), R8
+	LEAQ    (SI)(SI*2), R9
+	LEAQ    (SI)(SI*4), R10
+	MOVQ    panelStride+216(FP), R11
+	SHLQ    $0x02, R11
+	LEAQ    (R11)(R11*2), R12
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -3032,232 +3181,243 @@ loop87:
 	VMOVUPS 64(BX)(DX*4), Z21
 	VMOVUPS 128(BX)(DX*4), Z22
 	VMOVUPS 192(BX)(DX*4), Z23
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), DI
-	LEAQ    (BX)(BX*2), R8
-	LEAQ    (BX)(BX*4), R9
-	MOVQ    panelStride+192(FP), R10
-	SHLQ    $0x02, R10
-	LEAQ    (R10)(R10*2), R11
-	MOVQ    steps+216(FP), R12
-	CMPQ    R12, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done90
 
 loop89:
-	VMOVUPS      (DI), Z24
-	VMOVUPS      (DI)(R10*1), Z25
-	VMOVUPS      (DI)(R10*2), Z26
-	VMOVUPS      (DI)(R11*1), Z27
-	VBROADCASTSS (SI), Z28
+	VMOVUPS      (R8), Z24
+	VMOVUPS      (R8)(R11*1), Z25
+	VMOVUPS      (R8)(R11*2), Z26
+	VMOVUPS      (R8)(R12*1), Z27
+	VBROADCASTSS (DI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (SI)(BX*1), Z28
+	VBROADCASTSS (DI)(SI*1), Z28
 	VPDPBUSD     Z24, Z28, Z4
 	VPDPBUSD     Z25, Z28, Z5
 	VPDPBUSD     Z26, Z28, Z6
 	VPDPBUSD     Z27, Z28, Z7
-	VBROADCASTSS (SI)(BX*2), Z28
+	VBROADCASTSS (DI)(SI*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	VBROADCASTSS (SI)(R8*1), Z28
+	VBROADCASTSS (DI)(R9*1), Z28
 	VPDPBUSD     Z24, Z28, Z12
 	VPDPBUSD     Z25, Z28, Z13
 	VPDPBUSD     Z26, Z28, Z14
 	VPDPBUSD     Z27, Z28, Z15
-	VBROADCASTSS (SI)(BX*4), Z28
+	VBROADCASTSS (DI)(SI*4), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
 	VPDPBUSD     Z27, Z28, Z19
-	VBROADCASTSS (SI)(R9*1), Z28
+	VBROADCASTSS (DI)(R10*1), Z28
 	VPDPBUSD     Z24, Z28, Z20
 	VPDPBUSD     Z25, Z28, Z21
 	VPDPBUSD     Z26, Z28, Z22
 	VPDPBUSD     Z27, Z28, Z23
-	LEAQ         64(DI), DI
-	LEAQ         4(SI), SI
-	LEAQ         -1(R12), R12
-	CMPQ         R12, $0x00000001
+	LEAQ         64(R8), R8
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop89
 
 done90:
 	MOVQ         aScales_base+96(FP), BX
 	MOVQ         bScales_base+120(FP), SI
-	VMOVUPS      (SI)(DX*4), Z24
-	VMOVUPS      64(SI)(DX*4), Z25
-	VMOVUPS      128(SI)(DX*4), Z26
-	VMOVUPS      192(SI)(DX*4), Z27
-	MOVQ         start_base+24(FP), SI
-	MOVQ         startStride+176(FP), DI
-	MOVQ         c_base+0(FP), R8
-	MOVQ         cStride+168(FP), R9
-	VBROADCASTSS (BX), Z28
+	MOVQ         start_base+24(FP), DI
+	MOVQ         startStride+200(FP), R8
+	MOVQ         c_base+0(FP), R9
+	MOVQ         cStride+192(FP), R10
+	VBROADCASTSS (BX), Z24
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z28, Z0, Z0
 	VMULPS       Z24, Z0, Z0
-	VMOVUPS      (SI)(DX*4), Z29
-	VADDPS       Z29, Z0, Z0
-	VMOVUPS      Z0, (R8)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z28, Z0, Z0
+	VMOVUPS      (SI)(DX*4), Z25
 	VMULPS       Z25, Z0, Z0
+	VMOVUPS      (DI)(DX*4), Z25
+	VADDPS       Z25, Z0, Z0
+	VMOVUPS      Z0, (R9)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z24, Z0, Z0
 	VMOVUPS      64(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      64(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(R8)(DX*4)
+	VMOVUPS      Z0, 64(R9)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z28, Z0, Z0
-	VMULPS       Z26, Z0, Z0
+	VMULPS       Z24, Z0, Z0
 	VMOVUPS      128(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      128(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(R8)(DX*4)
+	VMOVUPS      Z0, 128(R9)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z28, Z0, Z0
-	VMULPS       Z27, Z0, Z0
+	VMULPS       Z24, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 4(BX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 8(BX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 12(BX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 16(BX), Z0
 	VCVTDQ2PS    Z16, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z17, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z18, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z19, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	LEAQ         (SI)(DI*4), SI
-	LEAQ         (R8)(R9*4), R8
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	LEAQ         (DI)(R8*4), DI
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS 20(BX), Z0
 	VCVTDQ2PS    Z20, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
 	VMOVUPS      (SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      (DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (R8)(DX*4)
+	VMOVUPS      Z1, (R9)(DX*4)
 	VCVTDQ2PS    Z21, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
 	VMOVUPS      64(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      64(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(R8)(DX*4)
+	VMOVUPS      Z1, 64(R9)(DX*4)
 	VCVTDQ2PS    Z22, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
 	VMOVUPS      128(SI)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      128(DI)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(R8)(DX*4)
+	VMOVUPS      Z1, 128(R9)(DX*4)
 	VCVTDQ2PS    Z23, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
 	VMOVUPS      192(SI)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      192(DI)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 192(R8)(DX*4)
-	MOVQ         panelStride+192(FP), BX
+	VMOVUPS      Z0, 192(R9)(DX*4)
+	MOVQ         panelStride+216(FP), BX
 	SHLQ         $0x02, BX
 	LEAQ         (AX)(BX*4), AX
 	LEAQ         64(DX), DX
@@ -3271,107 +3431,112 @@ done88:
 	CMPQ    CX, $0x00000010
 	JG      more92
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS (BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
 	VMOVUPS (BX)(DX*4), Z3
 	VMOVUPS (BX)(DX*4), Z4
 	VMOVUPS (BX)(DX*4), Z5
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	LEAQ    (BX)(BX*4), R8
-	MOVQ    panelStride+192(FP), R9
-	SHLQ    $0x02, R9
-	MOVQ    steps+216(FP), R9
-	CMPQ    R9, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done94
 
 loop93:
 	VMOVUPS      (AX), Z6
-	VBROADCASTSS (SI), Z7
+	VBROADCASTSS (DI), Z7
 	VPDPBUSD     Z6, Z7, Z0
-	VBROADCASTSS (SI)(BX*1), Z7
+	VBROADCASTSS (DI)(SI*1), Z7
 	VPDPBUSD     Z6, Z7, Z1
-	VBROADCASTSS (SI)(BX*2), Z7
+	VBROADCASTSS (DI)(SI*2), Z7
 	VPDPBUSD     Z6, Z7, Z2
-	VBROADCASTSS (SI)(DI*1), Z7
+	VBROADCASTSS (DI)(R8*1), Z7
 	VPDPBUSD     Z6, Z7, Z3
-	VBROADCASTSS (SI)(BX*4), Z7
+	VBROADCASTSS (DI)(SI*4), Z7
 	VPDPBUSD     Z6, Z7, Z4
-	VBROADCASTSS (SI)(R8*1), Z7
+	VBROADCASTSS (DI)(R9*1), Z7
 	VPDPBUSD     Z6, Z7, Z5
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R9), R9
-	CMPQ         R9, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop93
 
 done94:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z6
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z7
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z6
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z7, Z0, Z0
 	VMULPS       Z6, Z0, Z0
-	VMOVUPS.Z    (CX)(DX*4), K1, Z7
-	VADDPS       Z7, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      (BX)(DX*4), Z6
+	VMULPS       Z6, Z0, Z0
+	VMOVUPS.Z    (CX)(DX*4), K1, Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z1, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, (DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 20(AX), Z0
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z6, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    (CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (SI)(DX*4)
+	VMOVUPS      Z0, K1, (DI)(DX*4)
 	JMP          done91
 
 more92:
@@ -3379,6 +3544,14 @@ more92:
 	JG      more95
 	LEAQ    -16(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS (BX)(DX*4), Z2
@@ -3391,145 +3564,147 @@ more92:
 	VMOVUPS 64(BX)(DX*4), Z9
 	VMOVUPS (BX)(DX*4), Z10
 	VMOVUPS 64(BX)(DX*4), Z11
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	LEAQ    (BX)(BX*4), R8
-	MOVQ    panelStride+192(FP), R9
-	SHLQ    $0x02, R9
-	MOVQ    steps+216(FP), R10
-	CMPQ    R10, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done97
 
 loop96:
 	VMOVUPS      (AX), Z12
-	VMOVUPS      (AX)(R9*1), Z13
-	VBROADCASTSS (SI), Z14
+	VMOVUPS      (AX)(R10*1), Z13
+	VBROADCASTSS (DI), Z14
 	VPDPBUSD     Z12, Z14, Z0
 	VPDPBUSD     Z13, Z14, Z1
-	VBROADCASTSS (SI)(BX*1), Z14
+	VBROADCASTSS (DI)(SI*1), Z14
 	VPDPBUSD     Z12, Z14, Z2
 	VPDPBUSD     Z13, Z14, Z3
-	VBROADCASTSS (SI)(BX*2), Z14
+	VBROADCASTSS (DI)(SI*2), Z14
 	VPDPBUSD     Z12, Z14, Z4
 	VPDPBUSD     Z13, Z14, Z5
-	VBROADCASTSS (SI)(DI*1), Z14
+	VBROADCASTSS (DI)(R8*1), Z14
 	VPDPBUSD     Z12, Z14, Z6
 	VPDPBUSD     Z13, Z14, Z7
-	VBROADCASTSS (SI)(BX*4), Z14
+	VBROADCASTSS (DI)(SI*4), Z14
 	VPDPBUSD     Z12, Z14, Z8
 	VPDPBUSD     Z13, Z14, Z9
-	VBROADCASTSS (SI)(R8*1), Z14
+	VBROADCASTSS (DI)(R9*1), Z14
 	VPDPBUSD     Z12, Z14, Z10
 	VPDPBUSD     Z13, Z14, Z11
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R10), R10
-	CMPQ         R10, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop96
 
 done97:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z12
-	VMOVUPS      64(BX)(DX*4), Z13
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z14
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z14, Z0, Z0
 	VMULPS       Z12, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z15
-	VADDPS       Z15, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z14, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z13
 	VMULPS       Z13, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z13
+	VADDPS       Z13, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z12, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z2, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z13, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z13, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z13, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z13, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 20(AX), Z0
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z12, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z13, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    64(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 64(SI)(DX*4)
+	VMOVUPS      Z0, K1, 64(DI)(DX*4)
 	JMP          done91
 
 more95:
@@ -3537,6 +3712,14 @@ more95:
 	JG      more98
 	LEAQ    -32(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -3555,194 +3738,210 @@ more95:
 	VMOVUPS (BX)(DX*4), Z15
 	VMOVUPS 64(BX)(DX*4), Z16
 	VMOVUPS 128(BX)(DX*4), Z17
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	LEAQ    (BX)(BX*4), R8
-	MOVQ    panelStride+192(FP), R9
-	SHLQ    $0x02, R9
-	MOVQ    steps+216(FP), R10
-	CMPQ    R10, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done100
 
 loop99:
 	VMOVUPS      (AX), Z18
-	VMOVUPS      (AX)(R9*1), Z19
-	VMOVUPS      (AX)(R9*2), Z20
-	VBROADCASTSS (SI), Z21
+	VMOVUPS      (AX)(R10*1), Z19
+	VMOVUPS      (AX)(R10*2), Z20
+	VBROADCASTSS (DI), Z21
 	VPDPBUSD     Z18, Z21, Z0
 	VPDPBUSD     Z19, Z21, Z1
 	VPDPBUSD     Z20, Z21, Z2
-	VBROADCASTSS (SI)(BX*1), Z21
+	VBROADCASTSS (DI)(SI*1), Z21
 	VPDPBUSD     Z18, Z21, Z3
 	VPDPBUSD     Z19, Z21, Z4
 	VPDPBUSD     Z20, Z21, Z5
-	VBROADCASTSS (SI)(BX*2), Z21
+	VBROADCASTSS (DI)(SI*2), Z21
 	VPDPBUSD     Z18, Z21, Z6
 	VPDPBUSD     Z19, Z21, Z7
 	VPDPBUSD     Z20, Z21, Z8
-	VBROADCASTSS (SI)(DI*1), Z21
+	VBROADCASTSS (DI)(R8*1), Z21
 	VPDPBUSD     Z18, Z21, Z9
 	VPDPBUSD     Z19, Z21, Z10
 	VPDPBUSD     Z20, Z21, Z11
-	VBROADCASTSS (SI)(BX*4), Z21
+	VBROADCASTSS (DI)(SI*4), Z21
 	VPDPBUSD     Z18, Z21, Z12
 	VPDPBUSD     Z19, Z21, Z13
 	VPDPBUSD     Z20, Z21, Z14
-	VBROADCASTSS (SI)(R8*1), Z21
+	VBROADCASTSS (DI)(R9*1), Z21
 	VPDPBUSD     Z18, Z21, Z15
 	VPDPBUSD     Z19, Z21, Z16
 	VPDPBUSD     Z20, Z21, Z17
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R10), R10
-	CMPQ         R10, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop99
 
 done100:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z18
-	VMOVUPS      64(BX)(DX*4), Z19
-	VMOVUPS      128(BX)(DX*4), Z20
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z21
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z18
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z21, Z0, Z0
 	VMULPS       Z18, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z22
-	VADDPS       Z22, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z21, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z19
 	VMULPS       Z19, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z19
+	VADDPS       Z19, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z18, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z21, Z0, Z0
-	VMULPS       Z20, Z0, Z0
+	VMULPS       Z18, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z3, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z19, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z19, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z19, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z19, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 20(AX), Z0
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z18, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z16, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z19, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z17, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z20, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    128(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 128(SI)(DX*4)
+	VMOVUPS      Z0, K1, 128(DI)(DX*4)
 	JMP          done91
 
 more98:
 	LEAQ    -48(CX), CX
 	MOVQ    offsets_base+144(FP), BX
+	MOVQ    aStride+208(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    a_base+48(FP), DI
+	LEAQ    (AX), AX
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+	MOVQ    panelStride+216(FP), R10
+	SHLQ    $0x02, R10
+	LEAQ    (R10)(R10*2), R11
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -3767,234 +3966,245 @@ more98:
 	VMOVUPS 64(BX)(DX*4), Z21
 	VMOVUPS 128(BX)(DX*4), Z22
 	VMOVUPS 192(BX)(DX*4), Z23
-	MOVQ    aStride+184(FP), BX
-	SHLQ    $0x02, BX
-	MOVQ    a_base+48(FP), SI
-	LEAQ    (AX), AX
-	LEAQ    (BX)(BX*2), DI
-	LEAQ    (BX)(BX*4), R8
-	MOVQ    panelStride+192(FP), R9
-	SHLQ    $0x02, R9
-	LEAQ    (R9)(R9*2), R10
-	MOVQ    steps+216(FP), R11
-	CMPQ    R11, $0x00000001
+	MOVQ    steps+240(FP), BX
+	CMPQ    BX, $0x00000001
 	JL      done102
 
 loop101:
 	VMOVUPS      (AX), Z24
-	VMOVUPS      (AX)(R9*1), Z25
-	VMOVUPS      (AX)(R9*2), Z26
-	VMOVUPS      (AX)(R10*1), Z27
-	VBROADCASTSS (SI), Z28
+	VMOVUPS      (AX)(R10*1), Z25
+	VMOVUPS      (AX)(R10*2), Z26
+	VMOVUPS      (AX)(R11*1), Z27
+	VBROADCASTSS (DI), Z28
 	VPDPBUSD     Z24, Z28, Z0
 	VPDPBUSD     Z25, Z28, Z1
 	VPDPBUSD     Z26, Z28, Z2
 	VPDPBUSD     Z27, Z28, Z3
-	VBROADCASTSS (SI)(BX*1), Z28
+	VBROADCASTSS (DI)(SI*1), Z28
 	VPDPBUSD     Z24, Z28, Z4
 	VPDPBUSD     Z25, Z28, Z5
 	VPDPBUSD     Z26, Z28, Z6
 	VPDPBUSD     Z27, Z28, Z7
-	VBROADCASTSS (SI)(BX*2), Z28
+	VBROADCASTSS (DI)(SI*2), Z28
 	VPDPBUSD     Z24, Z28, Z8
 	VPDPBUSD     Z25, Z28, Z9
 	VPDPBUSD     Z26, Z28, Z10
 	VPDPBUSD     Z27, Z28, Z11
-	VBROADCASTSS (SI)(DI*1), Z28
+	VBROADCASTSS (DI)(R8*1), Z28
 	VPDPBUSD     Z24, Z28, Z12
 	VPDPBUSD     Z25, Z28, Z13
 	VPDPBUSD     Z26, Z28, Z14
 	VPDPBUSD     Z27, Z28, Z15
-	VBROADCASTSS (SI)(BX*4), Z28
+	VBROADCASTSS (DI)(SI*4), Z28
 	VPDPBUSD     Z24, Z28, Z16
 	VPDPBUSD     Z25, Z28, Z17
 	VPDPBUSD     Z26, Z28, Z18
 	VPDPBUSD     Z27, Z28, Z19
-	VBROADCASTSS (SI)(R8*1), Z28
+	VBROADCASTSS (DI)(R9*1), Z28
 	VPDPBUSD     Z24, Z28, Z20
 	VPDPBUSD     Z25, Z28, Z21
 	VPDPBUSD     Z26, Z28, Z22
 	VPDPBUSD     Z27, Z28, Z23
 	LEAQ         64(AX), AX
-	LEAQ         4(SI), SI
-	LEAQ         -1(R11), R11
-	CMPQ         R11, $0x00000001
+	LEAQ         4(DI), DI
+	LEAQ         -1(BX), BX
+	CMPQ         BX, $0x00000001
 	JGE          loop101
 
 done102:
 	MOVQ         aScales_base+96(FP), AX
 	MOVQ         bScales_base+120(FP), BX
-	VMOVUPS      (BX)(DX*4), Z24
-	VMOVUPS      64(BX)(DX*4), Z25
-	VMOVUPS      128(BX)(DX*4), Z26
-	VMOVUPS      192(BX)(DX*4), Z27
-	MOVQ         $0x0000ffff, BX
-	BZHIQ        CX, BX, BX
-	KMOVW        BX, K1
+	MOVQ         $0x0000ffff, SI
+	BZHIQ        CX, SI, SI
+	KMOVW        SI, K1
 	MOVQ         start_base+24(FP), CX
-	MOVQ         startStride+176(FP), BX
-	MOVQ         c_base+0(FP), SI
-	MOVQ         cStride+168(FP), DI
-	VBROADCASTSS (AX), Z28
+	MOVQ         startStride+200(FP), SI
+	MOVQ         c_base+0(FP), DI
+	MOVQ         cStride+192(FP), R8
+	VBROADCASTSS (AX), Z24
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       Z28, Z0, Z0
 	VMULPS       Z24, Z0, Z0
-	VMOVUPS      (CX)(DX*4), Z29
-	VADDPS       Z29, Z0, Z0
-	VMOVUPS      Z0, (SI)(DX*4)
-	VCVTDQ2PS    Z1, Z0
-	VMULPS       Z28, Z0, Z0
+	VMOVUPS      (BX)(DX*4), Z25
 	VMULPS       Z25, Z0, Z0
+	VMOVUPS      (CX)(DX*4), Z25
+	VADDPS       Z25, Z0, Z0
+	VMOVUPS      Z0, (DI)(DX*4)
+	VCVTDQ2PS    Z1, Z0
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      64(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      64(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 64(SI)(DX*4)
+	VMOVUPS      Z0, 64(DI)(DX*4)
 	VCVTDQ2PS    Z2, Z0
-	VMULPS       Z28, Z0, Z0
-	VMULPS       Z26, Z0, Z0
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      128(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS      128(CX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, 128(SI)(DX*4)
+	VMOVUPS      Z0, 128(DI)(DX*4)
 	VCVTDQ2PS    Z3, Z0
-	VMULPS       Z28, Z0, Z0
-	VMULPS       Z27, Z0, Z0
+	VMULPS       Z24, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 4(AX), Z0
 	VCVTDQ2PS    Z4, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z5, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z6, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z7, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 8(AX), Z0
 	VCVTDQ2PS    Z8, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z9, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z10, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z11, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 12(AX), Z0
 	VCVTDQ2PS    Z12, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z13, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z14, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z15, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 16(AX), Z0
 	VCVTDQ2PS    Z16, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z17, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z18, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z19, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
-	LEAQ         (CX)(BX*4), CX
-	LEAQ         (SI)(DI*4), SI
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
+	LEAQ         (CX)(SI*4), CX
+	LEAQ         (DI)(R8*4), DI
 	VBROADCASTSS 20(AX), Z0
 	VCVTDQ2PS    Z20, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z24, Z1, Z1
+	VMOVUPS      (BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      (CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, (SI)(DX*4)
+	VMOVUPS      Z1, (DI)(DX*4)
 	VCVTDQ2PS    Z21, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z25, Z1, Z1
+	VMOVUPS      64(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      64(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 64(SI)(DX*4)
+	VMOVUPS      Z1, 64(DI)(DX*4)
 	VCVTDQ2PS    Z22, Z1
 	VMULPS       Z0, Z1, Z1
-	VMULPS       Z26, Z1, Z1
+	VMOVUPS      128(BX)(DX*4), Z2
+	VMULPS       Z2, Z1, Z1
 	VMOVUPS      128(CX)(DX*4), Z2
 	VADDPS       Z2, Z1, Z1
-	VMOVUPS      Z1, 128(SI)(DX*4)
+	VMOVUPS      Z1, 128(DI)(DX*4)
 	VCVTDQ2PS    Z23, Z1
 	VMULPS       Z0, Z1, Z0
-	VMULPS       Z27, Z0, Z0
+	VMOVUPS      192(BX)(DX*4), Z1
+	VMULPS       Z1, Z0, Z0
 	VMOVUPS.Z    192(CX)(DX*4), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, 192(SI)(DX*4)
+	VMOVUPS      Z0, K1, 192(DI)(DX*4)
 
 done91:
 done1:

@@ -4,130 +4,164 @@
 
 #include "textflag.h"
 
-// func mulTileInt8NEON(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
-TEXT ·mulTileInt8NEON(SB), NOSPLIT, $0-224
-	MOVD rows+200(FP), R0
+// func mulTileInt8NEON(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, scratch []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
+TEXT ·mulTileInt8NEON(SB), NOSPLIT, $0-248
+	MOVD rows+224(FP), R0
 	CMP $0, R0
 	BLE done1
 	CMP $1, R0
 	BGT more2
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done4
 
 loop3:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R7
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F0
+	FMOVQ F0, 16(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F0
+	FMOVQ F0, 32(R8)
 	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R6
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
+	FMOVQ 48(R3), F0
+	FMOVQ F0, 48(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done6
 
 loop5:
-	VLD1R (R3), [V4.S4]
-	ADD $4, R3, R8
-	VLD1R (R8), [V5.S4]
-	FMOVQ 0(R6), F6
-	FMOVQ 64(R6), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c086 // smull2.8h v6, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a6 // smlal2.8h v6, v5, v7
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606900 // sadalp.4s v0, v8
-	FMOVQ 16(R6), F6
-	FMOVQ 80(R6), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c086 // smull2.8h v6, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a6 // smlal2.8h v6, v5, v7
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 0(R7), F1
+	WORD $0x0e21c002 // smull.8h v2, v0, v1
+	WORD $0x4e21c001 // smull2.8h v1, v0, v1
+	FMOVQ 16(R7), F3
+	WORD $0x0e23c004 // smull.8h v4, v0, v3
+	WORD $0x4e23c003 // smull2.8h v3, v0, v3
+	FMOVQ 32(R7), F5
+	WORD $0x0e25c006 // smull.8h v6, v0, v5
+	WORD $0x4e25c005 // smull2.8h v5, v0, v5
+	FMOVQ 48(R7), F7
+	WORD $0x0e27c008 // smull.8h v8, v0, v7
+	WORD $0x4e27c000 // smull2.8h v0, v0, v7
+	ADD $64, R7, R7
+	ADD $4, R6, R6
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole7
+	ADD $-1, R3, R9
+
+whole7:
+	CMP $1, R9
+	BLT done9
+
+loop8:
+	VLD1R (R6), [V7.S4]
+	FMOVQ 0(R7), F9
+	WORD $0x0e2980e2 // smlal.8h v2, v7, v9
+	WORD $0x4e2980e1 // smlal2.8h v1, v7, v9
+	FMOVQ 16(R7), F9
+	WORD $0x0e2980e4 // smlal.8h v4, v7, v9
+	WORD $0x4e2980e3 // smlal2.8h v3, v7, v9
+	FMOVQ 32(R7), F9
+	WORD $0x0e2980e6 // smlal.8h v6, v7, v9
+	WORD $0x4e2980e5 // smlal2.8h v5, v7, v9
+	FMOVQ 48(R7), F9
+	WORD $0x0e2980e8 // smlal.8h v8, v7, v9
+	WORD $0x4e2980e0 // smlal2.8h v0, v7, v9
+	ADD $64, R7, R7
+	ADD $4, R6, R6
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop8
+
+done9:
+	FMOVQ 0(R8), F7
+	WORD $0x4e61bc42 // addp.8h v2, v2, v1
+	WORD $0x4e606847 // sadalp.4s v7, v2
+	FMOVQ F7, 0(R8)
+	FMOVQ 16(R8), F1
+	WORD $0x4e63bc84 // addp.8h v4, v4, v3
+	WORD $0x4e606881 // sadalp.4s v1, v4
+	FMOVQ F1, 16(R8)
+	FMOVQ 32(R8), F1
+	WORD $0x4e65bcc6 // addp.8h v6, v6, v5
+	WORD $0x4e6068c1 // sadalp.4s v1, v6
+	FMOVQ F1, 32(R8)
+	FMOVQ 48(R8), F1
+	WORD $0x4e60bd08 // addp.8h v8, v8, v0
 	WORD $0x4e606901 // sadalp.4s v1, v8
-	FMOVQ 32(R6), F6
-	FMOVQ 96(R6), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c086 // smull2.8h v6, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a6 // smlal2.8h v6, v5, v7
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606902 // sadalp.4s v2, v8
-	FMOVQ 48(R6), F6
-	FMOVQ 112(R6), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c084 // smull2.8h v4, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a4 // smlal2.8h v4, v5, v7
-	WORD $0x4e64bd08 // addp.8h v8, v8, v4
-	WORD $0x4e606903 // sadalp.4s v3, v8
-	ADD $128, R6, R6
-	ADD $8, R3, R3
-	ADD $-2, R7, R7
-	CMP $2, R7
+	FMOVQ F1, 48(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop5
 
 done6:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F4
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F5
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F6
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F7
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R3), [V8.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R9
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R3), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
 	ADD R2<<2, R6, R3
-	FMOVQ 0(R3), F4
-	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R2<<2, R7, R3
-	FMOVQ F0, 0(R3)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ 0(R3), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R3
+	FMOVQ F1, 0(R3)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
 	ADD R2<<2, R6, R3
-	FMOVQ 16(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R2<<2, R7, R3
-	FMOVQ F0, 16(R3)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	FMOVQ 16(R3), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R3
+	FMOVQ F1, 16(R3)
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
 	ADD R2<<2, R6, R3
-	FMOVQ 32(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
 	ADD R2<<2, R7, R3
-	FMOVQ F0, 32(R3)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 32(R3), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R3
+	FMOVQ F1, 32(R3)
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -137,728 +171,78 @@ done6:
 
 done4:
 	CMP $0, R1
-	BLE done7
+	BLE done10
 	CMP $4, R1
-	BGT more8
+	BGT more11
 	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
+	MOVD scratch_base+168(FP), R7
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F0
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $2, R6
-	BLT done10
-
-loop9:
-	FMOVQ 0(R0), F1
-	FMOVQ 64(R0), F2
-	VLD1R (R3), [V3.S4]
-	ADD $4, R3, R7
-	VLD1R (R7), [V4.S4]
-	WORD $0x0e21c065 // smull.8h v5, v3, v1
-	WORD $0x4e21c061 // smull2.8h v1, v3, v1
-	WORD $0x0e228085 // smlal.8h v5, v4, v2
-	WORD $0x4e228081 // smlal2.8h v1, v4, v2
-	WORD $0x4e61bca5 // addp.8h v5, v5, v1
-	WORD $0x4e6068a0 // sadalp.4s v0, v5
-	ADD $128, R0, R0
-	ADD $8, R3, R3
-	ADD $-2, R6, R6
-	CMP $2, R6
-	BGE loop9
-
-done10:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F1
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V2.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	WORD $0x6e21dc00 // fmul v0, v0, v1
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done7
-
-more8:
-	CMP $8, R1
-	BGT more11
-	ADD $-4, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F1
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $2, R6
+	FMOVQ F0, 0(R7)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done13
 
 loop12:
-	VLD1R (R3), [V2.S4]
-	ADD $4, R3, R7
-	VLD1R (R7), [V3.S4]
-	FMOVQ 0(R0), F4
-	FMOVQ 64(R0), F5
-	WORD $0x0e24c046 // smull.8h v6, v2, v4
-	WORD $0x4e24c044 // smull2.8h v4, v2, v4
-	WORD $0x0e258066 // smlal.8h v6, v3, v5
-	WORD $0x4e258064 // smlal2.8h v4, v3, v5
-	WORD $0x4e64bcc6 // addp.8h v6, v6, v4
-	WORD $0x4e6068c0 // sadalp.4s v0, v6
-	FMOVQ 16(R0), F4
-	FMOVQ 80(R0), F5
-	WORD $0x0e24c046 // smull.8h v6, v2, v4
-	WORD $0x4e24c042 // smull2.8h v2, v2, v4
-	WORD $0x0e258066 // smlal.8h v6, v3, v5
-	WORD $0x4e258062 // smlal2.8h v2, v3, v5
-	WORD $0x4e62bcc6 // addp.8h v6, v6, v2
-	WORD $0x4e6068c1 // sadalp.4s v1, v6
-	ADD $128, R0, R0
-	ADD $8, R3, R3
-	ADD $-2, R6, R6
-	CMP $2, R6
+	FMOVQ 0(R0), F0
+	VLD1R (R6), [V1.S4]
+	WORD $0x0e20c022 // smull.8h v2, v1, v0
+	WORD $0x4e20c020 // smull2.8h v0, v1, v0
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	MOVD $7, R8
+	CMP $8, R3
+	BGE whole14
+	ADD $-1, R3, R8
+
+whole14:
+	CMP $1, R8
+	BLT done16
+
+loop15:
+	FMOVQ 0(R0), F1
+	VLD1R (R6), [V3.S4]
+	WORD $0x0e218062 // smlal.8h v2, v3, v1
+	WORD $0x4e218060 // smlal2.8h v0, v3, v1
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop15
+
+done16:
+	FMOVQ 0(R7), F1
+	WORD $0x4e60bc42 // addp.8h v2, v2, v0
+	WORD $0x4e606841 // sadalp.4s v1, v2
+	FMOVQ F1, 0(R7)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop12
 
 done13:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F3
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V4.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	ADD R2<<2, R6, R0
-	FMOVQ F0, 0(R0)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done7
-
-more11:
-	CMP $12, R1
-	BGT more14
-	ADD $-8, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F2
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $2, R6
-	BLT done16
-
-loop15:
-	VLD1R (R3), [V3.S4]
-	ADD $4, R3, R7
-	VLD1R (R7), [V4.S4]
-	FMOVQ 0(R0), F5
-	FMOVQ 64(R0), F6
-	WORD $0x0e25c067 // smull.8h v7, v3, v5
-	WORD $0x4e25c065 // smull2.8h v5, v3, v5
-	WORD $0x0e268087 // smlal.8h v7, v4, v6
-	WORD $0x4e268085 // smlal2.8h v5, v4, v6
-	WORD $0x4e65bce7 // addp.8h v7, v7, v5
-	WORD $0x4e6068e0 // sadalp.4s v0, v7
-	FMOVQ 16(R0), F5
-	FMOVQ 80(R0), F6
-	WORD $0x0e25c067 // smull.8h v7, v3, v5
-	WORD $0x4e25c065 // smull2.8h v5, v3, v5
-	WORD $0x0e268087 // smlal.8h v7, v4, v6
-	WORD $0x4e268085 // smlal2.8h v5, v4, v6
-	WORD $0x4e65bce7 // addp.8h v7, v7, v5
-	WORD $0x4e6068e1 // sadalp.4s v1, v7
-	FMOVQ 32(R0), F5
-	FMOVQ 96(R0), F6
-	WORD $0x0e25c067 // smull.8h v7, v3, v5
-	WORD $0x4e25c063 // smull2.8h v3, v3, v5
-	WORD $0x0e268087 // smlal.8h v7, v4, v6
-	WORD $0x4e268083 // smlal2.8h v3, v4, v6
-	WORD $0x4e63bce7 // addp.8h v7, v7, v3
-	WORD $0x4e6068e2 // sadalp.4s v2, v7
-	ADD $128, R0, R0
-	ADD $8, R3, R3
-	ADD $-2, R6, R6
-	CMP $2, R6
-	BGE loop15
-
-done16:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F5
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V6.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F3
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD R2<<2, R6, R0
-	FMOVQ F0, 0(R0)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	ADD R2<<2, R3, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	FMOVQ F0, 16(R0)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done7
-
-more14:
-	ADD $-12, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $2, R6
-	BLT done18
-
-loop17:
-	VLD1R (R3), [V4.S4]
-	ADD $4, R3, R7
-	VLD1R (R7), [V5.S4]
-	FMOVQ 0(R0), F6
-	FMOVQ 64(R0), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c086 // smull2.8h v6, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a6 // smlal2.8h v6, v5, v7
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606900 // sadalp.4s v0, v8
-	FMOVQ 16(R0), F6
-	FMOVQ 80(R0), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c086 // smull2.8h v6, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a6 // smlal2.8h v6, v5, v7
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606901 // sadalp.4s v1, v8
-	FMOVQ 32(R0), F6
-	FMOVQ 96(R0), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c086 // smull2.8h v6, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a6 // smlal2.8h v6, v5, v7
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606902 // sadalp.4s v2, v8
-	FMOVQ 48(R0), F6
-	FMOVQ 112(R0), F7
-	WORD $0x0e26c088 // smull.8h v8, v4, v6
-	WORD $0x4e26c084 // smull2.8h v4, v4, v6
-	WORD $0x0e2780a8 // smlal.8h v8, v5, v7
-	WORD $0x4e2780a4 // smlal2.8h v4, v5, v7
-	WORD $0x4e64bd08 // addp.8h v8, v8, v4
-	WORD $0x4e606903 // sadalp.4s v3, v8
-	ADD $128, R0, R0
-	ADD $8, R3, R3
-	ADD $-2, R6, R6
-	CMP $2, R6
-	BGE loop17
-
-done18:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F7
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V8.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F4
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R2<<2, R6, R0
-	FMOVQ F0, 0(R0)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	ADD R2<<2, R3, R0
-	FMOVQ 16(R0), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	FMOVQ F0, 16(R0)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	ADD R2<<2, R3, R0
-	FMOVQ 32(R0), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	FMOVQ F0, 32(R0)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e27dc00 // fmul v0, v0, v7
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $48, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
-	ADD $48, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-
-done7:
-	B done1
-
-more2:
-	CMP $2, R0
-	BGT more19
-	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
-	MOVD $0, R2
-	CMP $16, R1
-	BLT done21
-
-loop20:
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F7
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $2, R8
-	BLT done23
-
-loop22:
-	VLD1R (R6), [V8.S4]
-	ADD $4, R6, R9
-	VLD1R (R9), [V9.S4]
-	ADD R3<<0, R6, R9
-	VLD1R (R9), [V10.S4]
-	ADD R3<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V11.S4]
-	FMOVQ 0(R7), F12
-	FMOVQ 64(R7), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc10f // smull2.8h v15, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d812f // smlal2.8h v15, v9, v13
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c0 // sadalp.4s v0, v14
-	WORD $0x0e2cc14e // smull.8h v14, v10, v12
-	WORD $0x4e2cc14c // smull2.8h v12, v10, v12
-	WORD $0x0e2d816e // smlal.8h v14, v11, v13
-	WORD $0x4e2d816c // smlal2.8h v12, v11, v13
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c4 // sadalp.4s v4, v14
-	FMOVQ 16(R7), F12
-	FMOVQ 80(R7), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc10f // smull2.8h v15, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d812f // smlal2.8h v15, v9, v13
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c1 // sadalp.4s v1, v14
-	WORD $0x0e2cc14e // smull.8h v14, v10, v12
-	WORD $0x4e2cc14c // smull2.8h v12, v10, v12
-	WORD $0x0e2d816e // smlal.8h v14, v11, v13
-	WORD $0x4e2d816c // smlal2.8h v12, v11, v13
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c5 // sadalp.4s v5, v14
-	FMOVQ 32(R7), F12
-	FMOVQ 96(R7), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc10f // smull2.8h v15, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d812f // smlal2.8h v15, v9, v13
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c2 // sadalp.4s v2, v14
-	WORD $0x0e2cc14e // smull.8h v14, v10, v12
-	WORD $0x4e2cc14c // smull2.8h v12, v10, v12
-	WORD $0x0e2d816e // smlal.8h v14, v11, v13
-	WORD $0x4e2d816c // smlal2.8h v12, v11, v13
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c6 // sadalp.4s v6, v14
-	FMOVQ 48(R7), F12
-	FMOVQ 112(R7), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc108 // smull2.8h v8, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d8128 // smlal2.8h v8, v9, v13
-	WORD $0x4e68bdce // addp.8h v14, v14, v8
-	WORD $0x4e6069c3 // sadalp.4s v3, v14
-	WORD $0x0e2cc148 // smull.8h v8, v10, v12
-	WORD $0x4e2cc149 // smull2.8h v9, v10, v12
-	WORD $0x0e2d8168 // smlal.8h v8, v11, v13
-	WORD $0x4e2d8169 // smlal2.8h v9, v11, v13
-	WORD $0x4e69bd08 // addp.8h v8, v8, v9
-	WORD $0x4e606907 // sadalp.4s v7, v8
-	ADD $128, R7, R7
-	ADD $8, R6, R6
-	ADD $-2, R8, R8
-	CMP $2, R8
-	BGE loop22
-
-done23:
-	MOVD aScales_base+96(FP), R3
-	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F8
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F9
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F10
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F11
 	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
+	MOVD startStride+200(FP), R8
 	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V12.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R3
-	VLD1R (R3), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R6, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
-	FMOVQ F1, 0(R3)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	ADD R2<<2, R6, R3
-	FMOVQ 16(R3), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
-	FMOVQ F1, 16(R3)
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R6, R3
-	FMOVQ 32(R3), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
-	FMOVQ F1, 32(R3)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	ADD R2<<2, R6, R3
-	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
-	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
-	LSL $2, R3
-	ADD R3<<0, R0, R0
-	ADD $16, R2, R2
-	ADD $-16, R1, R1
-	CMP $16, R1
-	BGE loop20
-
-done21:
-	CMP $0, R1
-	BLE done24
-	CMP $4, R1
-	BGT more25
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F1
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done27
-
-loop26:
-	FMOVQ 0(R0), F2
-	FMOVQ 64(R0), F3
-	VLD1R (R6), [V4.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V5.S4]
-	WORD $0x0e22c086 // smull.8h v6, v4, v2
-	WORD $0x4e22c084 // smull2.8h v4, v4, v2
-	WORD $0x0e2380a6 // smlal.8h v6, v5, v3
-	WORD $0x4e2380a4 // smlal2.8h v4, v5, v3
-	WORD $0x4e64bcc6 // addp.8h v6, v6, v4
-	WORD $0x4e6068c0 // sadalp.4s v0, v6
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V4.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V5.S4]
-	WORD $0x0e22c086 // smull.8h v6, v4, v2
-	WORD $0x4e22c082 // smull2.8h v2, v4, v2
-	WORD $0x0e2380a6 // smlal.8h v6, v5, v3
-	WORD $0x4e2380a2 // smlal2.8h v2, v5, v3
-	WORD $0x4e62bcc6 // addp.8h v6, v6, v2
-	WORD $0x4e6068c1 // sadalp.4s v1, v6
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop26
-
-done27:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F2
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V3.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	VMOVI $0, V3.B16
-	VMOV V3.B16, V3.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V3.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V3.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V3.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V3.S[3]
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R0
+	MOVD cStride+192(FP), R9
 	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R7), F1
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e22dc00 // fmul v0, v0, v2
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -870,7 +254,7 @@ done27:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -881,568 +265,421 @@ done27:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	B done24
+	B done10
 
-more25:
+more11:
 	CMP $8, R1
-	BGT more28
+	BGT more17
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
 	MOVD a_base+48(FP), R6
 	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
+	MOVD panelStride+216(FP), R7
 	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
+	MOVD scratch_base+168(FP), R7
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R7)
+	ADD R2<<2, R3, R3
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 16(R7)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done19
+
+loop18:
+	VLD1R (R6), [V0.S4]
+	FMOVQ 0(R0), F1
+	WORD $0x0e21c002 // smull.8h v2, v0, v1
+	WORD $0x4e21c001 // smull2.8h v1, v0, v1
+	FMOVQ 16(R0), F3
+	WORD $0x0e23c004 // smull.8h v4, v0, v3
+	WORD $0x4e23c000 // smull2.8h v0, v0, v3
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	MOVD $7, R8
+	CMP $8, R3
+	BGE whole20
+	ADD $-1, R3, R8
+
+whole20:
+	CMP $1, R8
+	BLT done22
+
+loop21:
+	VLD1R (R6), [V3.S4]
+	FMOVQ 0(R0), F5
+	WORD $0x0e258062 // smlal.8h v2, v3, v5
+	WORD $0x4e258061 // smlal2.8h v1, v3, v5
+	FMOVQ 16(R0), F5
+	WORD $0x0e258064 // smlal.8h v4, v3, v5
+	WORD $0x4e258060 // smlal2.8h v0, v3, v5
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop21
+
+done22:
+	FMOVQ 0(R7), F3
+	WORD $0x4e61bc42 // addp.8h v2, v2, v1
+	WORD $0x4e606843 // sadalp.4s v3, v2
+	FMOVQ F3, 0(R7)
+	FMOVQ 16(R7), F1
+	WORD $0x4e60bc84 // addp.8h v4, v4, v0
+	WORD $0x4e606881 // sadalp.4s v1, v4
+	FMOVQ F1, 16(R7)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop18
+
+done19:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R8, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 16(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $16, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R8, R0
+	ADD $16, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done10
+
+more17:
+	CMP $12, R1
+	BGT more23
+	ADD $-8, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
+	MOVD scratch_base+168(FP), R7
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R7)
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F0
+	FMOVQ F0, 16(R7)
+	ADD R2<<2, R3, R3
+	FMOVQ 32(R3), F0
+	FMOVQ F0, 32(R7)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done25
+
+loop24:
+	VLD1R (R6), [V0.S4]
+	FMOVQ 0(R0), F1
+	WORD $0x0e21c002 // smull.8h v2, v0, v1
+	WORD $0x4e21c001 // smull2.8h v1, v0, v1
+	FMOVQ 16(R0), F3
+	WORD $0x0e23c004 // smull.8h v4, v0, v3
+	WORD $0x4e23c003 // smull2.8h v3, v0, v3
+	FMOVQ 32(R0), F5
+	WORD $0x0e25c006 // smull.8h v6, v0, v5
+	WORD $0x4e25c000 // smull2.8h v0, v0, v5
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	MOVD $7, R8
+	CMP $8, R3
+	BGE whole26
+	ADD $-1, R3, R8
+
+whole26:
+	CMP $1, R8
+	BLT done28
+
+loop27:
+	VLD1R (R6), [V5.S4]
+	FMOVQ 0(R0), F7
+	WORD $0x0e2780a2 // smlal.8h v2, v5, v7
+	WORD $0x4e2780a1 // smlal2.8h v1, v5, v7
+	FMOVQ 16(R0), F7
+	WORD $0x0e2780a4 // smlal.8h v4, v5, v7
+	WORD $0x4e2780a3 // smlal2.8h v3, v5, v7
+	FMOVQ 32(R0), F7
+	WORD $0x0e2780a6 // smlal.8h v6, v5, v7
+	WORD $0x4e2780a0 // smlal2.8h v0, v5, v7
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop27
+
+done28:
+	FMOVQ 0(R7), F5
+	WORD $0x4e61bc42 // addp.8h v2, v2, v1
+	WORD $0x4e606845 // sadalp.4s v5, v2
+	FMOVQ F5, 0(R7)
+	FMOVQ 16(R7), F1
+	WORD $0x4e63bc84 // addp.8h v4, v4, v3
+	WORD $0x4e606881 // sadalp.4s v1, v4
+	FMOVQ F1, 16(R7)
+	FMOVQ 32(R7), F1
+	WORD $0x4e60bcc6 // addp.8h v6, v6, v0
+	WORD $0x4e6068c1 // sadalp.4s v1, v6
+	FMOVQ F1, 32(R7)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop24
+
+done25:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R8, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 16(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R8, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ 32(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $32, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R8, R0
+	ADD $32, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done10
+
+more23:
+	ADD $-12, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
+	MOVD scratch_base+168(FP), R7
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	FMOVQ F0, 0(R7)
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F0
+	FMOVQ F0, 16(R7)
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F0
+	FMOVQ F0, 32(R7)
+	ADD R2<<2, R3, R3
+	FMOVQ 48(R3), F0
+	FMOVQ F0, 48(R7)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done30
 
 loop29:
-	FMOVQ 0(R0), F4
-	FMOVQ 64(R0), F5
-	FMOVQ 16(R0), F6
-	FMOVQ 80(R0), F7
-	VLD1R (R6), [V8.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V9.S4]
-	WORD $0x0e24c10a // smull.8h v10, v8, v4
-	WORD $0x4e24c10b // smull2.8h v11, v8, v4
-	WORD $0x0e25812a // smlal.8h v10, v9, v5
-	WORD $0x4e25812b // smlal2.8h v11, v9, v5
-	WORD $0x4e6bbd4a // addp.8h v10, v10, v11
-	WORD $0x4e606940 // sadalp.4s v0, v10
-	WORD $0x0e26c10a // smull.8h v10, v8, v6
-	WORD $0x4e26c108 // smull2.8h v8, v8, v6
-	WORD $0x0e27812a // smlal.8h v10, v9, v7
-	WORD $0x4e278128 // smlal2.8h v8, v9, v7
-	WORD $0x4e68bd4a // addp.8h v10, v10, v8
-	WORD $0x4e606941 // sadalp.4s v1, v10
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V8.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V9.S4]
-	WORD $0x0e24c10a // smull.8h v10, v8, v4
-	WORD $0x4e24c104 // smull2.8h v4, v8, v4
-	WORD $0x0e25812a // smlal.8h v10, v9, v5
-	WORD $0x4e258124 // smlal2.8h v4, v9, v5
-	WORD $0x4e64bd4a // addp.8h v10, v10, v4
-	WORD $0x4e606942 // sadalp.4s v2, v10
-	WORD $0x0e26c104 // smull.8h v4, v8, v6
-	WORD $0x4e26c105 // smull2.8h v5, v8, v6
-	WORD $0x0e278124 // smlal.8h v4, v9, v7
-	WORD $0x4e278125 // smlal2.8h v5, v9, v7
-	WORD $0x4e65bc84 // addp.8h v4, v4, v5
-	WORD $0x4e606883 // sadalp.4s v3, v4
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
+	VLD1R (R6), [V0.S4]
+	FMOVQ 0(R0), F1
+	WORD $0x0e21c002 // smull.8h v2, v0, v1
+	WORD $0x4e21c001 // smull2.8h v1, v0, v1
+	FMOVQ 16(R0), F3
+	WORD $0x0e23c004 // smull.8h v4, v0, v3
+	WORD $0x4e23c003 // smull2.8h v3, v0, v3
+	FMOVQ 32(R0), F5
+	WORD $0x0e25c006 // smull.8h v6, v0, v5
+	WORD $0x4e25c005 // smull2.8h v5, v0, v5
+	FMOVQ 48(R0), F7
+	WORD $0x0e27c008 // smull.8h v8, v0, v7
+	WORD $0x4e27c000 // smull2.8h v0, v0, v7
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	MOVD $7, R8
+	CMP $8, R3
+	BGE whole31
+	ADD $-1, R3, R8
+
+whole31:
+	CMP $1, R8
+	BLT done33
+
+loop32:
+	VLD1R (R6), [V7.S4]
+	FMOVQ 0(R0), F9
+	WORD $0x0e2980e2 // smlal.8h v2, v7, v9
+	WORD $0x4e2980e1 // smlal2.8h v1, v7, v9
+	FMOVQ 16(R0), F9
+	WORD $0x0e2980e4 // smlal.8h v4, v7, v9
+	WORD $0x4e2980e3 // smlal2.8h v3, v7, v9
+	FMOVQ 32(R0), F9
+	WORD $0x0e2980e6 // smlal.8h v6, v7, v9
+	WORD $0x4e2980e5 // smlal2.8h v5, v7, v9
+	FMOVQ 48(R0), F9
+	WORD $0x0e2980e8 // smlal.8h v8, v7, v9
+	WORD $0x4e2980e0 // smlal2.8h v0, v7, v9
+	ADD $64, R0, R0
+	ADD $4, R6, R6
+	ADD $-1, R8, R8
+	CMP $1, R8
+	BGE loop32
+
+done33:
+	FMOVQ 0(R7), F7
+	WORD $0x4e61bc42 // addp.8h v2, v2, v1
+	WORD $0x4e606847 // sadalp.4s v7, v2
+	FMOVQ F7, 0(R7)
+	FMOVQ 16(R7), F1
+	WORD $0x4e63bc84 // addp.8h v4, v4, v3
+	WORD $0x4e606881 // sadalp.4s v1, v4
+	FMOVQ F1, 16(R7)
+	FMOVQ 32(R7), F1
+	WORD $0x4e65bcc6 // addp.8h v6, v6, v5
+	WORD $0x4e6068c1 // sadalp.4s v1, v6
+	FMOVQ F1, 32(R7)
+	FMOVQ 48(R7), F1
+	WORD $0x4e60bd08 // addp.8h v8, v8, v0
+	WORD $0x4e606901 // sadalp.4s v1, v8
+	FMOVQ F1, 48(R7)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop29
 
 done30:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F5
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V6.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F7
-	WORD $0x4e27d400 // fadd v0, v0, v7
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R0
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
 	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d841 // scvtf v1, v2
+	FMOVQ 0(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e24dc21 // fmul v1, v1, v4
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done24
-
-more28:
-	CMP $12, R1
-	BGT more31
-	ADD $-8, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F5
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done33
-
-loop32:
-	VLD1R (R6), [V6.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V7.S4]
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V8.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V9.S4]
-	FMOVQ 0(R0), F10
-	FMOVQ 64(R0), F11
-	WORD $0x0e2ac0cc // smull.8h v12, v6, v10
-	WORD $0x4e2ac0cd // smull2.8h v13, v6, v10
-	WORD $0x0e2b80ec // smlal.8h v12, v7, v11
-	WORD $0x4e2b80ed // smlal2.8h v13, v7, v11
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e606980 // sadalp.4s v0, v12
-	WORD $0x0e2ac10c // smull.8h v12, v8, v10
-	WORD $0x4e2ac10a // smull2.8h v10, v8, v10
-	WORD $0x0e2b812c // smlal.8h v12, v9, v11
-	WORD $0x4e2b812a // smlal2.8h v10, v9, v11
-	WORD $0x4e6abd8c // addp.8h v12, v12, v10
-	WORD $0x4e606983 // sadalp.4s v3, v12
-	FMOVQ 16(R0), F10
-	FMOVQ 80(R0), F11
-	WORD $0x0e2ac0cc // smull.8h v12, v6, v10
-	WORD $0x4e2ac0cd // smull2.8h v13, v6, v10
-	WORD $0x0e2b80ec // smlal.8h v12, v7, v11
-	WORD $0x4e2b80ed // smlal2.8h v13, v7, v11
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e606981 // sadalp.4s v1, v12
-	WORD $0x0e2ac10c // smull.8h v12, v8, v10
-	WORD $0x4e2ac10a // smull2.8h v10, v8, v10
-	WORD $0x0e2b812c // smlal.8h v12, v9, v11
-	WORD $0x4e2b812a // smlal2.8h v10, v9, v11
-	WORD $0x4e6abd8c // addp.8h v12, v12, v10
-	WORD $0x4e606984 // sadalp.4s v4, v12
-	FMOVQ 32(R0), F10
-	FMOVQ 96(R0), F11
-	WORD $0x0e2ac0cc // smull.8h v12, v6, v10
-	WORD $0x4e2ac0c6 // smull2.8h v6, v6, v10
-	WORD $0x0e2b80ec // smlal.8h v12, v7, v11
-	WORD $0x4e2b80e6 // smlal2.8h v6, v7, v11
-	WORD $0x4e66bd8c // addp.8h v12, v12, v6
-	WORD $0x4e606982 // sadalp.4s v2, v12
-	WORD $0x0e2ac106 // smull.8h v6, v8, v10
-	WORD $0x4e2ac107 // smull2.8h v7, v8, v10
-	WORD $0x0e2b8126 // smlal.8h v6, v9, v11
-	WORD $0x4e2b8127 // smlal2.8h v7, v9, v11
-	WORD $0x4e67bcc6 // addp.8h v6, v6, v7
-	WORD $0x4e6068c5 // sadalp.4s v5, v6
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop32
-
-done33:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F8
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V9.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F10
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	WORD $0x6e27dc00 // fmul v0, v0, v7
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e26dc21 // fmul v1, v1, v6
-	ADD R2<<2, R3, R0
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
 	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
-	WORD $0x4e21d881 // scvtf v1, v4
+	FMOVQ 16(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e27dc21 // fmul v1, v1, v7
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 16(R0)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done24
-
-more31:
-	ADD $-12, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F7
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done35
-
-loop34:
-	VLD1R (R6), [V8.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V9.S4]
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V10.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V11.S4]
-	FMOVQ 0(R0), F12
-	FMOVQ 64(R0), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc10f // smull2.8h v15, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d812f // smlal2.8h v15, v9, v13
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c0 // sadalp.4s v0, v14
-	WORD $0x0e2cc14e // smull.8h v14, v10, v12
-	WORD $0x4e2cc14c // smull2.8h v12, v10, v12
-	WORD $0x0e2d816e // smlal.8h v14, v11, v13
-	WORD $0x4e2d816c // smlal2.8h v12, v11, v13
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c4 // sadalp.4s v4, v14
-	FMOVQ 16(R0), F12
-	FMOVQ 80(R0), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc10f // smull2.8h v15, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d812f // smlal2.8h v15, v9, v13
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c1 // sadalp.4s v1, v14
-	WORD $0x0e2cc14e // smull.8h v14, v10, v12
-	WORD $0x4e2cc14c // smull2.8h v12, v10, v12
-	WORD $0x0e2d816e // smlal.8h v14, v11, v13
-	WORD $0x4e2d816c // smlal2.8h v12, v11, v13
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c5 // sadalp.4s v5, v14
-	FMOVQ 32(R0), F12
-	FMOVQ 96(R0), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc10f // smull2.8h v15, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d812f // smlal2.8h v15, v9, v13
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c2 // sadalp.4s v2, v14
-	WORD $0x0e2cc14e // smull.8h v14, v10, v12
-	WORD $0x4e2cc14c // smull2.8h v12, v10, v12
-	WORD $0x0e2d816e // smlal.8h v14, v11, v13
-	WORD $0x4e2d816c // smlal2.8h v12, v11, v13
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c6 // sadalp.4s v6, v14
-	FMOVQ 48(R0), F12
-	FMOVQ 112(R0), F13
-	WORD $0x0e2cc10e // smull.8h v14, v8, v12
-	WORD $0x4e2cc108 // smull2.8h v8, v8, v12
-	WORD $0x0e2d812e // smlal.8h v14, v9, v13
-	WORD $0x4e2d8128 // smlal2.8h v8, v9, v13
-	WORD $0x4e68bdce // addp.8h v14, v14, v8
-	WORD $0x4e6069c3 // sadalp.4s v3, v14
-	WORD $0x0e2cc148 // smull.8h v8, v10, v12
-	WORD $0x4e2cc149 // smull2.8h v9, v10, v12
-	WORD $0x0e2d8168 // smlal.8h v8, v11, v13
-	WORD $0x4e2d8169 // smlal2.8h v9, v11, v13
-	WORD $0x4e69bd08 // addp.8h v8, v8, v9
-	WORD $0x4e606907 // sadalp.4s v7, v8
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop34
-
-done35:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F11
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V12.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	ADD R2<<2, R3, R0
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
 	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
-	WORD $0x4e21d8c1 // scvtf v1, v6
+	FMOVQ 32(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 32(R0)
-	WORD $0x4e21d8e1 // scvtf v1, v7
+	FMOVQ 48(R7), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -1455,7 +692,7 @@ done35:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -1468,2893 +705,2623 @@ done35:
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
 
-done24:
+done10:
 	B done1
 
-more19:
-	CMP $3, R0
-	BGT more36
+more2:
+	CMP $2, R0
+	BGT more34
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
+	BLT done36
+
+loop35:
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	MOVD scratch_base+168(FP), R9
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	FMOVQ F0, 0(R9)
+	FMOVQ F0, 64(R9)
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F0
+	FMOVQ F0, 16(R9)
+	FMOVQ F0, 80(R9)
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F0
+	FMOVQ F0, 32(R9)
+	FMOVQ F0, 96(R9)
+	ADD R2<<2, R3, R3
+	FMOVQ 48(R3), F0
+	FMOVQ F0, 48(R9)
+	FMOVQ F0, 112(R9)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done38
 
 loop37:
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $2, R8
-	BLT done40
+	VLD1R (R7), [V0.S4]
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V1.S4]
+	FMOVQ 0(R8), F2
+	WORD $0x0e22c003 // smull.8h v3, v0, v2
+	WORD $0x4e22c004 // smull2.8h v4, v0, v2
+	WORD $0x0e22c025 // smull.8h v5, v1, v2
+	WORD $0x4e22c022 // smull2.8h v2, v1, v2
+	FMOVQ 16(R8), F6
+	WORD $0x0e26c007 // smull.8h v7, v0, v6
+	WORD $0x4e26c008 // smull2.8h v8, v0, v6
+	WORD $0x0e26c029 // smull.8h v9, v1, v6
+	WORD $0x4e26c026 // smull2.8h v6, v1, v6
+	FMOVQ 32(R8), F10
+	WORD $0x0e2ac00b // smull.8h v11, v0, v10
+	WORD $0x4e2ac00c // smull2.8h v12, v0, v10
+	WORD $0x0e2ac02d // smull.8h v13, v1, v10
+	WORD $0x4e2ac02a // smull2.8h v10, v1, v10
+	FMOVQ 48(R8), F14
+	WORD $0x0e2ec00f // smull.8h v15, v0, v14
+	WORD $0x4e2ec000 // smull2.8h v0, v0, v14
+	WORD $0x0e2ec030 // smull.8h v16, v1, v14
+	WORD $0x4e2ec021 // smull2.8h v1, v1, v14
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	MOVD $7, R10
+	CMP $8, R3
+	BGE whole39
+	ADD $-1, R3, R10
 
-loop39:
-	VLD1R (R6), [V12.S4]
-	ADD $4, R6, R9
-	VLD1R (R9), [V13.S4]
-	ADD R3<<0, R6, R9
-	VLD1R (R9), [V14.S4]
-	ADD R3<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V15.S4]
-	ADD R3<<1, R6, R9
-	VLD1R (R9), [V16.S4]
-	ADD R3<<1, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V17.S4]
-	FMOVQ 0(R7), F18
-	FMOVQ 64(R7), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c195 // smull2.8h v21, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381b5 // smlal2.8h v21, v13, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a80 // sadalp.4s v0, v20
-	WORD $0x0e32c1d4 // smull.8h v20, v14, v18
-	WORD $0x4e32c1d5 // smull2.8h v21, v14, v18
-	WORD $0x0e3381f4 // smlal.8h v20, v15, v19
-	WORD $0x4e3381f5 // smlal2.8h v21, v15, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a84 // sadalp.4s v4, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c212 // smull2.8h v18, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338232 // smlal2.8h v18, v17, v19
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a88 // sadalp.4s v8, v20
-	FMOVQ 16(R7), F18
-	FMOVQ 80(R7), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c195 // smull2.8h v21, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381b5 // smlal2.8h v21, v13, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a81 // sadalp.4s v1, v20
-	WORD $0x0e32c1d4 // smull.8h v20, v14, v18
-	WORD $0x4e32c1d5 // smull2.8h v21, v14, v18
-	WORD $0x0e3381f4 // smlal.8h v20, v15, v19
-	WORD $0x4e3381f5 // smlal2.8h v21, v15, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a85 // sadalp.4s v5, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c212 // smull2.8h v18, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338232 // smlal2.8h v18, v17, v19
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a89 // sadalp.4s v9, v20
-	FMOVQ 32(R7), F18
-	FMOVQ 96(R7), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c195 // smull2.8h v21, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381b5 // smlal2.8h v21, v13, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a82 // sadalp.4s v2, v20
-	WORD $0x0e32c1d4 // smull.8h v20, v14, v18
-	WORD $0x4e32c1d5 // smull2.8h v21, v14, v18
-	WORD $0x0e3381f4 // smlal.8h v20, v15, v19
-	WORD $0x4e3381f5 // smlal2.8h v21, v15, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a86 // sadalp.4s v6, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c212 // smull2.8h v18, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338232 // smlal2.8h v18, v17, v19
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a8a // sadalp.4s v10, v20
-	FMOVQ 48(R7), F18
-	FMOVQ 112(R7), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c18c // smull2.8h v12, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381ac // smlal2.8h v12, v13, v19
-	WORD $0x4e6cbe94 // addp.8h v20, v20, v12
-	WORD $0x4e606a83 // sadalp.4s v3, v20
-	WORD $0x0e32c1cc // smull.8h v12, v14, v18
-	WORD $0x4e32c1cd // smull2.8h v13, v14, v18
-	WORD $0x0e3381ec // smlal.8h v12, v15, v19
-	WORD $0x4e3381ed // smlal2.8h v13, v15, v19
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e606987 // sadalp.4s v7, v12
-	WORD $0x0e32c20c // smull.8h v12, v16, v18
-	WORD $0x4e32c20d // smull2.8h v13, v16, v18
-	WORD $0x0e33822c // smlal.8h v12, v17, v19
-	WORD $0x4e33822d // smlal2.8h v13, v17, v19
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e60698b // sadalp.4s v11, v12
-	ADD $128, R7, R7
-	ADD $8, R6, R6
-	ADD $-2, R8, R8
-	CMP $2, R8
-	BGE loop39
+whole39:
+	CMP $1, R10
+	BLT done41
 
-done40:
-	MOVD aScales_base+96(FP), R3
-	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F12
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F13
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F14
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F15
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V16.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F17
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R10
-	VLD1R (R10), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $8, R3, R3
-	VLD1R (R3), [V0.S4]
-	WORD $0x4e21d901 // scvtf v1, v8
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R6, R3
-	FMOVQ 0(R3), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
-	FMOVQ F1, 0(R3)
-	WORD $0x4e21d921 // scvtf v1, v9
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R6, R3
-	FMOVQ 16(R3), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
-	FMOVQ F1, 16(R3)
-	WORD $0x4e21d941 // scvtf v1, v10
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	ADD R2<<2, R6, R3
-	FMOVQ 32(R3), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
-	FMOVQ F1, 32(R3)
-	WORD $0x4e21d961 // scvtf v1, v11
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	ADD R2<<2, R6, R3
-	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
-	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
-	LSL $2, R3
-	ADD R3<<0, R0, R0
-	ADD $16, R2, R2
-	ADD $-16, R1, R1
-	CMP $16, R1
+loop40:
+	VLD1R (R7), [V14.S4]
+	ADD R6<<0, R7, R11
+	VLD1R (R11), [V17.S4]
+	FMOVQ 0(R8), F18
+	WORD $0x0e3281c3 // smlal.8h v3, v14, v18
+	WORD $0x4e3281c4 // smlal2.8h v4, v14, v18
+	WORD $0x0e328225 // smlal.8h v5, v17, v18
+	WORD $0x4e328222 // smlal2.8h v2, v17, v18
+	FMOVQ 16(R8), F18
+	WORD $0x0e3281c7 // smlal.8h v7, v14, v18
+	WORD $0x4e3281c8 // smlal2.8h v8, v14, v18
+	WORD $0x0e328229 // smlal.8h v9, v17, v18
+	WORD $0x4e328226 // smlal2.8h v6, v17, v18
+	FMOVQ 32(R8), F18
+	WORD $0x0e3281cb // smlal.8h v11, v14, v18
+	WORD $0x4e3281cc // smlal2.8h v12, v14, v18
+	WORD $0x0e32822d // smlal.8h v13, v17, v18
+	WORD $0x4e32822a // smlal2.8h v10, v17, v18
+	FMOVQ 48(R8), F18
+	WORD $0x0e3281cf // smlal.8h v15, v14, v18
+	WORD $0x4e3281c0 // smlal2.8h v0, v14, v18
+	WORD $0x0e328230 // smlal.8h v16, v17, v18
+	WORD $0x4e328221 // smlal2.8h v1, v17, v18
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R10, R10
+	CMP $1, R10
+	BGE loop40
+
+done41:
+	FMOVQ 0(R9), F14
+	WORD $0x4e64bc63 // addp.8h v3, v3, v4
+	WORD $0x4e60686e // sadalp.4s v14, v3
+	FMOVQ F14, 0(R9)
+	FMOVQ 16(R9), F3
+	WORD $0x4e68bce7 // addp.8h v7, v7, v8
+	WORD $0x4e6068e3 // sadalp.4s v3, v7
+	FMOVQ F3, 16(R9)
+	FMOVQ 32(R9), F3
+	WORD $0x4e6cbd6b // addp.8h v11, v11, v12
+	WORD $0x4e606963 // sadalp.4s v3, v11
+	FMOVQ F3, 32(R9)
+	FMOVQ 48(R9), F3
+	WORD $0x4e60bdef // addp.8h v15, v15, v0
+	WORD $0x4e6069e3 // sadalp.4s v3, v15
+	FMOVQ F3, 48(R9)
+	FMOVQ 64(R9), F0
+	WORD $0x4e62bca5 // addp.8h v5, v5, v2
+	WORD $0x4e6068a0 // sadalp.4s v0, v5
+	FMOVQ F0, 64(R9)
+	FMOVQ 80(R9), F0
+	WORD $0x4e66bd29 // addp.8h v9, v9, v6
+	WORD $0x4e606920 // sadalp.4s v0, v9
+	FMOVQ F0, 80(R9)
+	FMOVQ 96(R9), F0
+	WORD $0x4e6abdad // addp.8h v13, v13, v10
+	WORD $0x4e6069a0 // sadalp.4s v0, v13
+	FMOVQ F0, 96(R9)
+	FMOVQ 112(R9), F0
+	WORD $0x4e61be10 // addp.8h v16, v16, v1
+	WORD $0x4e606a00 // sadalp.4s v0, v16
+	FMOVQ F0, 112(R9)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop37
 
 done38:
-	CMP $0, R1
-	BLE done41
-	CMP $4, R1
-	BGT more42
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F1
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F2
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done44
-
-loop43:
-	FMOVQ 0(R0), F3
-	FMOVQ 64(R0), F4
-	VLD1R (R6), [V5.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e23c0a7 // smull.8h v7, v5, v3
-	WORD $0x4e23c0a5 // smull2.8h v5, v5, v3
-	WORD $0x0e2480c7 // smlal.8h v7, v6, v4
-	WORD $0x4e2480c5 // smlal2.8h v5, v6, v4
-	WORD $0x4e65bce7 // addp.8h v7, v7, v5
-	WORD $0x4e6068e0 // sadalp.4s v0, v7
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V5.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e23c0a7 // smull.8h v7, v5, v3
-	WORD $0x4e23c0a5 // smull2.8h v5, v5, v3
-	WORD $0x0e2480c7 // smlal.8h v7, v6, v4
-	WORD $0x4e2480c5 // smlal2.8h v5, v6, v4
-	WORD $0x4e65bce7 // addp.8h v7, v7, v5
-	WORD $0x4e6068e1 // sadalp.4s v1, v7
-	ADD R3<<1, R6, R8
-	VLD1R (R8), [V5.S4]
-	ADD R3<<1, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V6.S4]
-	WORD $0x0e23c0a7 // smull.8h v7, v5, v3
-	WORD $0x4e23c0a3 // smull2.8h v3, v5, v3
-	WORD $0x0e2480c7 // smlal.8h v7, v6, v4
-	WORD $0x4e2480c3 // smlal2.8h v3, v6, v4
-	WORD $0x4e63bce7 // addp.8h v7, v7, v3
-	WORD $0x4e6068e2 // sadalp.4s v2, v7
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop43
-
-done44:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F3
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V4.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	VMOVI $0, V4.B16
-	VMOV V4.B16, V4.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V4.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V4.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V4.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V4.S[3]
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d821 // scvtf v1, v1
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d841 // scvtf v1, v2
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done41
-
-more42:
-	CMP $8, R1
-	BGT more45
-	ADD $-4, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F5
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done47
-
-loop46:
-	FMOVQ 0(R0), F6
-	FMOVQ 64(R0), F7
-	FMOVQ 16(R0), F8
-	FMOVQ 80(R0), F9
-	VLD1R (R6), [V10.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V11.S4]
-	WORD $0x0e26c14c // smull.8h v12, v10, v6
-	WORD $0x4e26c14d // smull2.8h v13, v10, v6
-	WORD $0x0e27816c // smlal.8h v12, v11, v7
-	WORD $0x4e27816d // smlal2.8h v13, v11, v7
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e606980 // sadalp.4s v0, v12
-	WORD $0x0e28c14c // smull.8h v12, v10, v8
-	WORD $0x4e28c14a // smull2.8h v10, v10, v8
-	WORD $0x0e29816c // smlal.8h v12, v11, v9
-	WORD $0x4e29816a // smlal2.8h v10, v11, v9
-	WORD $0x4e6abd8c // addp.8h v12, v12, v10
-	WORD $0x4e606981 // sadalp.4s v1, v12
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V10.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V11.S4]
-	WORD $0x0e26c14c // smull.8h v12, v10, v6
-	WORD $0x4e26c14d // smull2.8h v13, v10, v6
-	WORD $0x0e27816c // smlal.8h v12, v11, v7
-	WORD $0x4e27816d // smlal2.8h v13, v11, v7
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e606982 // sadalp.4s v2, v12
-	WORD $0x0e28c14c // smull.8h v12, v10, v8
-	WORD $0x4e28c14a // smull2.8h v10, v10, v8
-	WORD $0x0e29816c // smlal.8h v12, v11, v9
-	WORD $0x4e29816a // smlal2.8h v10, v11, v9
-	WORD $0x4e6abd8c // addp.8h v12, v12, v10
-	WORD $0x4e606983 // sadalp.4s v3, v12
-	ADD R3<<1, R6, R8
-	VLD1R (R8), [V10.S4]
-	ADD R3<<1, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V11.S4]
-	WORD $0x0e26c14c // smull.8h v12, v10, v6
-	WORD $0x4e26c146 // smull2.8h v6, v10, v6
-	WORD $0x0e27816c // smlal.8h v12, v11, v7
-	WORD $0x4e278166 // smlal2.8h v6, v11, v7
-	WORD $0x4e66bd8c // addp.8h v12, v12, v6
-	WORD $0x4e606984 // sadalp.4s v4, v12
-	WORD $0x0e28c146 // smull.8h v6, v10, v8
-	WORD $0x4e28c147 // smull2.8h v7, v10, v8
-	WORD $0x0e298166 // smlal.8h v6, v11, v9
-	WORD $0x4e298167 // smlal2.8h v7, v11, v9
-	WORD $0x4e67bcc6 // addp.8h v6, v6, v7
-	WORD $0x4e6068c5 // sadalp.4s v5, v6
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop46
-
-done47:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F7
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V8.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e27dc00 // fmul v0, v0, v7
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d841 // scvtf v1, v2
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e26dc21 // fmul v1, v1, v6
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e27dc00 // fmul v0, v0, v7
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e26dc21 // fmul v1, v1, v6
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e27dc00 // fmul v0, v0, v7
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done41
-
-more45:
-	CMP $12, R1
-	BGT more48
-	ADD $-8, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F8
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done50
-
-loop49:
-	FMOVQ 0(R0), F9
-	FMOVQ 64(R0), F10
-	FMOVQ 16(R0), F11
-	FMOVQ 80(R0), F12
-	FMOVQ 32(R0), F13
-	FMOVQ 96(R0), F14
-	VLD1R (R6), [V15.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V16.S4]
-	WORD $0x0e29c1f1 // smull.8h v17, v15, v9
-	WORD $0x4e29c1f2 // smull2.8h v18, v15, v9
-	WORD $0x0e2a8211 // smlal.8h v17, v16, v10
-	WORD $0x4e2a8212 // smlal2.8h v18, v16, v10
-	WORD $0x4e72be31 // addp.8h v17, v17, v18
-	WORD $0x4e606a20 // sadalp.4s v0, v17
-	WORD $0x0e2bc1f1 // smull.8h v17, v15, v11
-	WORD $0x4e2bc1f2 // smull2.8h v18, v15, v11
-	WORD $0x0e2c8211 // smlal.8h v17, v16, v12
-	WORD $0x4e2c8212 // smlal2.8h v18, v16, v12
-	WORD $0x4e72be31 // addp.8h v17, v17, v18
-	WORD $0x4e606a21 // sadalp.4s v1, v17
-	WORD $0x0e2dc1f1 // smull.8h v17, v15, v13
-	WORD $0x4e2dc1ef // smull2.8h v15, v15, v13
-	WORD $0x0e2e8211 // smlal.8h v17, v16, v14
-	WORD $0x4e2e820f // smlal2.8h v15, v16, v14
-	WORD $0x4e6fbe31 // addp.8h v17, v17, v15
-	WORD $0x4e606a22 // sadalp.4s v2, v17
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V15.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V16.S4]
-	WORD $0x0e29c1f1 // smull.8h v17, v15, v9
-	WORD $0x4e29c1f2 // smull2.8h v18, v15, v9
-	WORD $0x0e2a8211 // smlal.8h v17, v16, v10
-	WORD $0x4e2a8212 // smlal2.8h v18, v16, v10
-	WORD $0x4e72be31 // addp.8h v17, v17, v18
-	WORD $0x4e606a23 // sadalp.4s v3, v17
-	WORD $0x0e2bc1f1 // smull.8h v17, v15, v11
-	WORD $0x4e2bc1f2 // smull2.8h v18, v15, v11
-	WORD $0x0e2c8211 // smlal.8h v17, v16, v12
-	WORD $0x4e2c8212 // smlal2.8h v18, v16, v12
-	WORD $0x4e72be31 // addp.8h v17, v17, v18
-	WORD $0x4e606a24 // sadalp.4s v4, v17
-	WORD $0x0e2dc1f1 // smull.8h v17, v15, v13
-	WORD $0x4e2dc1ef // smull2.8h v15, v15, v13
-	WORD $0x0e2e8211 // smlal.8h v17, v16, v14
-	WORD $0x4e2e820f // smlal2.8h v15, v16, v14
-	WORD $0x4e6fbe31 // addp.8h v17, v17, v15
-	WORD $0x4e606a25 // sadalp.4s v5, v17
-	ADD R3<<1, R6, R8
-	VLD1R (R8), [V15.S4]
-	ADD R3<<1, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V16.S4]
-	WORD $0x0e29c1f1 // smull.8h v17, v15, v9
-	WORD $0x4e29c1e9 // smull2.8h v9, v15, v9
-	WORD $0x0e2a8211 // smlal.8h v17, v16, v10
-	WORD $0x4e2a8209 // smlal2.8h v9, v16, v10
-	WORD $0x4e69be31 // addp.8h v17, v17, v9
-	WORD $0x4e606a26 // sadalp.4s v6, v17
-	WORD $0x0e2bc1e9 // smull.8h v9, v15, v11
-	WORD $0x4e2bc1ea // smull2.8h v10, v15, v11
-	WORD $0x0e2c8209 // smlal.8h v9, v16, v12
-	WORD $0x4e2c820a // smlal2.8h v10, v16, v12
-	WORD $0x4e6abd29 // addp.8h v9, v9, v10
-	WORD $0x4e606927 // sadalp.4s v7, v9
-	WORD $0x0e2dc1e9 // smull.8h v9, v15, v13
-	WORD $0x4e2dc1ea // smull2.8h v10, v15, v13
-	WORD $0x0e2e8209 // smlal.8h v9, v16, v14
-	WORD $0x4e2e820a // smlal2.8h v10, v16, v14
-	WORD $0x4e6abd29 // addp.8h v9, v9, v10
-	WORD $0x4e606928 // sadalp.4s v8, v9
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop49
-
-done50:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F11
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V12.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R3, R0
-	FMOVQ 16(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 16(R0)
-	WORD $0x4e21d901 // scvtf v1, v8
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done41
-
-more48:
-	ADD $-12, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $2, R7
-	BLT done52
-
-loop51:
-	VLD1R (R6), [V12.S4]
-	ADD $4, R6, R8
-	VLD1R (R8), [V13.S4]
-	ADD R3<<0, R6, R8
-	VLD1R (R8), [V14.S4]
-	ADD R3<<0, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V15.S4]
-	ADD R3<<1, R6, R8
-	VLD1R (R8), [V16.S4]
-	ADD R3<<1, R6, R8
-	ADD $4, R8, R8
-	VLD1R (R8), [V17.S4]
-	FMOVQ 0(R0), F18
-	FMOVQ 64(R0), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c195 // smull2.8h v21, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381b5 // smlal2.8h v21, v13, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a80 // sadalp.4s v0, v20
-	WORD $0x0e32c1d4 // smull.8h v20, v14, v18
-	WORD $0x4e32c1d5 // smull2.8h v21, v14, v18
-	WORD $0x0e3381f4 // smlal.8h v20, v15, v19
-	WORD $0x4e3381f5 // smlal2.8h v21, v15, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a84 // sadalp.4s v4, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c212 // smull2.8h v18, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338232 // smlal2.8h v18, v17, v19
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a88 // sadalp.4s v8, v20
-	FMOVQ 16(R0), F18
-	FMOVQ 80(R0), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c195 // smull2.8h v21, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381b5 // smlal2.8h v21, v13, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a81 // sadalp.4s v1, v20
-	WORD $0x0e32c1d4 // smull.8h v20, v14, v18
-	WORD $0x4e32c1d5 // smull2.8h v21, v14, v18
-	WORD $0x0e3381f4 // smlal.8h v20, v15, v19
-	WORD $0x4e3381f5 // smlal2.8h v21, v15, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a85 // sadalp.4s v5, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c212 // smull2.8h v18, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338232 // smlal2.8h v18, v17, v19
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a89 // sadalp.4s v9, v20
-	FMOVQ 32(R0), F18
-	FMOVQ 96(R0), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c195 // smull2.8h v21, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381b5 // smlal2.8h v21, v13, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a82 // sadalp.4s v2, v20
-	WORD $0x0e32c1d4 // smull.8h v20, v14, v18
-	WORD $0x4e32c1d5 // smull2.8h v21, v14, v18
-	WORD $0x0e3381f4 // smlal.8h v20, v15, v19
-	WORD $0x4e3381f5 // smlal2.8h v21, v15, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a86 // sadalp.4s v6, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c212 // smull2.8h v18, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338232 // smlal2.8h v18, v17, v19
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a8a // sadalp.4s v10, v20
-	FMOVQ 48(R0), F18
-	FMOVQ 112(R0), F19
-	WORD $0x0e32c194 // smull.8h v20, v12, v18
-	WORD $0x4e32c18c // smull2.8h v12, v12, v18
-	WORD $0x0e3381b4 // smlal.8h v20, v13, v19
-	WORD $0x4e3381ac // smlal2.8h v12, v13, v19
-	WORD $0x4e6cbe94 // addp.8h v20, v20, v12
-	WORD $0x4e606a83 // sadalp.4s v3, v20
-	WORD $0x0e32c1cc // smull.8h v12, v14, v18
-	WORD $0x4e32c1cd // smull2.8h v13, v14, v18
-	WORD $0x0e3381ec // smlal.8h v12, v15, v19
-	WORD $0x4e3381ed // smlal2.8h v13, v15, v19
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e606987 // sadalp.4s v7, v12
-	WORD $0x0e32c20c // smull.8h v12, v16, v18
-	WORD $0x4e32c20d // smull2.8h v13, v16, v18
-	WORD $0x0e33822c // smlal.8h v12, v17, v19
-	WORD $0x4e33822d // smlal2.8h v13, v17, v19
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e60698b // sadalp.4s v11, v12
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R7, R7
-	CMP $2, R7
-	BGE loop51
-
-done52:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F15
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V16.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F17
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d901 // scvtf v1, v8
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d921 // scvtf v1, v9
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R0
-	FMOVQ 16(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 16(R0)
-	WORD $0x4e21d941 // scvtf v1, v10
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	ADD R2<<2, R3, R0
-	FMOVQ 32(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 32(R0)
-	WORD $0x4e21d961 // scvtf v1, v11
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $48, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $48, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-
-done41:
-	B done1
-
-more36:
-	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
-	MOVD $0, R2
-	CMP $16, R1
-	BLT done54
-
-loop53:
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F15
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	ADD R3<<1, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $2, R9
-	BLT done56
-
-loop55:
-	FMOVQ 0(R7), F16
-	FMOVQ 64(R7), F17
-	FMOVQ 16(R7), F18
-	FMOVQ 80(R7), F19
-	FMOVQ 32(R7), F20
-	FMOVQ 96(R7), F21
-	FMOVQ 48(R7), F22
-	FMOVQ 112(R7), F23
-	VLD1R (R6), [V24.S4]
-	ADD $4, R6, R10
-	VLD1R (R10), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c31b // smull2.8h v27, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e31833b // smlal2.8h v27, v25, v17
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b40 // sadalp.4s v0, v26
-	WORD $0x0e32c31a // smull.8h v26, v24, v18
-	WORD $0x4e32c31b // smull2.8h v27, v24, v18
-	WORD $0x0e33833a // smlal.8h v26, v25, v19
-	WORD $0x4e33833b // smlal2.8h v27, v25, v19
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b41 // sadalp.4s v1, v26
-	WORD $0x0e34c31a // smull.8h v26, v24, v20
-	WORD $0x4e34c31b // smull2.8h v27, v24, v20
-	WORD $0x0e35833a // smlal.8h v26, v25, v21
-	WORD $0x4e35833b // smlal2.8h v27, v25, v21
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b42 // sadalp.4s v2, v26
-	WORD $0x0e36c31a // smull.8h v26, v24, v22
-	WORD $0x4e36c318 // smull2.8h v24, v24, v22
-	WORD $0x0e37833a // smlal.8h v26, v25, v23
-	WORD $0x4e378338 // smlal2.8h v24, v25, v23
-	WORD $0x4e78bf5a // addp.8h v26, v26, v24
-	WORD $0x4e606b43 // sadalp.4s v3, v26
-	ADD R3<<0, R6, R10
-	VLD1R (R10), [V24.S4]
-	ADD R3<<0, R6, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c31b // smull2.8h v27, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e31833b // smlal2.8h v27, v25, v17
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b44 // sadalp.4s v4, v26
-	WORD $0x0e32c31a // smull.8h v26, v24, v18
-	WORD $0x4e32c31b // smull2.8h v27, v24, v18
-	WORD $0x0e33833a // smlal.8h v26, v25, v19
-	WORD $0x4e33833b // smlal2.8h v27, v25, v19
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b45 // sadalp.4s v5, v26
-	WORD $0x0e34c31a // smull.8h v26, v24, v20
-	WORD $0x4e34c31b // smull2.8h v27, v24, v20
-	WORD $0x0e35833a // smlal.8h v26, v25, v21
-	WORD $0x4e35833b // smlal2.8h v27, v25, v21
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b46 // sadalp.4s v6, v26
-	WORD $0x0e36c31a // smull.8h v26, v24, v22
-	WORD $0x4e36c318 // smull2.8h v24, v24, v22
-	WORD $0x0e37833a // smlal.8h v26, v25, v23
-	WORD $0x4e378338 // smlal2.8h v24, v25, v23
-	WORD $0x4e78bf5a // addp.8h v26, v26, v24
-	WORD $0x4e606b47 // sadalp.4s v7, v26
-	ADD R3<<1, R6, R10
-	VLD1R (R10), [V24.S4]
-	ADD R3<<1, R6, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c31b // smull2.8h v27, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e31833b // smlal2.8h v27, v25, v17
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b48 // sadalp.4s v8, v26
-	WORD $0x0e32c31a // smull.8h v26, v24, v18
-	WORD $0x4e32c31b // smull2.8h v27, v24, v18
-	WORD $0x0e33833a // smlal.8h v26, v25, v19
-	WORD $0x4e33833b // smlal2.8h v27, v25, v19
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b49 // sadalp.4s v9, v26
-	WORD $0x0e34c31a // smull.8h v26, v24, v20
-	WORD $0x4e34c31b // smull2.8h v27, v24, v20
-	WORD $0x0e35833a // smlal.8h v26, v25, v21
-	WORD $0x4e35833b // smlal2.8h v27, v25, v21
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b4a // sadalp.4s v10, v26
-	WORD $0x0e36c31a // smull.8h v26, v24, v22
-	WORD $0x4e36c318 // smull2.8h v24, v24, v22
-	WORD $0x0e37833a // smlal.8h v26, v25, v23
-	WORD $0x4e378338 // smlal2.8h v24, v25, v23
-	WORD $0x4e78bf5a // addp.8h v26, v26, v24
-	WORD $0x4e606b4b // sadalp.4s v11, v26
-	ADD R8<<0, R6, R10
-	VLD1R (R10), [V24.S4]
-	ADD R8<<0, R6, R10
-	ADD $4, R10, R10
-	VLD1R (R10), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c310 // smull2.8h v16, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e318330 // smlal2.8h v16, v25, v17
-	WORD $0x4e70bf5a // addp.8h v26, v26, v16
-	WORD $0x4e606b4c // sadalp.4s v12, v26
-	WORD $0x0e32c310 // smull.8h v16, v24, v18
-	WORD $0x4e32c311 // smull2.8h v17, v24, v18
-	WORD $0x0e338330 // smlal.8h v16, v25, v19
-	WORD $0x4e338331 // smlal2.8h v17, v25, v19
-	WORD $0x4e71be10 // addp.8h v16, v16, v17
-	WORD $0x4e606a0d // sadalp.4s v13, v16
-	WORD $0x0e34c310 // smull.8h v16, v24, v20
-	WORD $0x4e34c311 // smull2.8h v17, v24, v20
-	WORD $0x0e358330 // smlal.8h v16, v25, v21
-	WORD $0x4e358331 // smlal2.8h v17, v25, v21
-	WORD $0x4e71be10 // addp.8h v16, v16, v17
-	WORD $0x4e606a0e // sadalp.4s v14, v16
-	WORD $0x0e36c310 // smull.8h v16, v24, v22
-	WORD $0x4e36c311 // smull2.8h v17, v24, v22
-	WORD $0x0e378330 // smlal.8h v16, v25, v23
-	WORD $0x4e378331 // smlal2.8h v17, v25, v23
-	WORD $0x4e71be10 // addp.8h v16, v16, v17
-	WORD $0x4e606a0f // sadalp.4s v15, v16
-	ADD $128, R7, R7
-	ADD $8, R6, R6
-	ADD $-2, R9, R9
-	CMP $2, R9
-	BGE loop55
-
-done56:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F16
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F17
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F18
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F19
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V20.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F21
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e31dc00 // fmul v0, v0, v17
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R10
-	VLD1R (R10), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $8, R3, R10
-	VLD1R (R10), [V0.S4]
-	WORD $0x4e21d901 // scvtf v1, v8
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
-	WORD $0x4e21d921 // scvtf v1, v9
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
-	WORD $0x4e21d941 // scvtf v1, v10
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
-	WORD $0x4e21d961 // scvtf v1, v11
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $12, R3, R3
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R10
+	MOVD cStride+192(FP), R11
 	VLD1R (R3), [V0.S4]
-	WORD $0x4e21d981 // scvtf v1, v12
+	FMOVQ 0(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
+	ADD R2<<2, R6, R12
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 0(R12)
+	FMOVQ 16(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 16(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 16(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 16(R12)
+	FMOVQ 32(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 32(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 32(R12)
+	FMOVQ 48(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 48(R12), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R12
+	FMOVQ 48(R12), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R10, R12
+	FMOVQ F0, 48(R12)
+	ADD R8<<2, R7, R7
+	ADD R11<<2, R10, R10
+	ADD $4, R3, R3
+	VLD1R (R3), [V0.S4]
+	FMOVQ 64(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
 	ADD R2<<2, R6, R3
 	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R10, R3
 	FMOVQ F1, 0(R3)
-	WORD $0x4e21d9a1 // scvtf v1, v13
+	FMOVQ 80(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R10, R3
 	FMOVQ F1, 16(R3)
-	WORD $0x4e21d9c1 // scvtf v1, v14
+	FMOVQ 96(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R10, R3
 	FMOVQ F1, 32(R3)
-	WORD $0x4e21d9e1 // scvtf v1, v15
+	FMOVQ 112(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R10, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
 	ADD $-16, R1, R1
 	CMP $16, R1
+	BGE loop35
+
+done36:
+	CMP $0, R1
+	BLE done42
+	CMP $4, R1
+	BGT more43
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R3
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 16(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done45
+
+loop44:
+	FMOVQ 0(R0), F0
+	VLD1R (R7), [V1.S4]
+	WORD $0x0e20c022 // smull.8h v2, v1, v0
+	WORD $0x4e20c021 // smull2.8h v1, v1, v0
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x0e20c064 // smull.8h v4, v3, v0
+	WORD $0x4e20c060 // smull2.8h v0, v3, v0
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole46
+	ADD $-1, R3, R9
+
+whole46:
+	CMP $1, R9
+	BLT done48
+
+loop47:
+	FMOVQ 0(R0), F3
+	VLD1R (R7), [V5.S4]
+	WORD $0x0e2380a2 // smlal.8h v2, v5, v3
+	WORD $0x4e2380a1 // smlal2.8h v1, v5, v3
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V5.S4]
+	WORD $0x0e2380a4 // smlal.8h v4, v5, v3
+	WORD $0x4e2380a0 // smlal2.8h v0, v5, v3
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop47
+
+done48:
+	FMOVQ 0(R8), F3
+	WORD $0x4e61bc42 // addp.8h v2, v2, v1
+	WORD $0x4e606843 // sadalp.4s v3, v2
+	FMOVQ F3, 0(R8)
+	FMOVQ 16(R8), F1
+	WORD $0x4e60bc84 // addp.8h v4, v4, v0
+	WORD $0x4e606881 // sadalp.4s v1, v4
+	FMOVQ F1, 16(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop44
+
+done45:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done42
+
+more43:
+	CMP $8, R1
+	BGT more49
+	ADD $-4, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 32(R8)
+	ADD R2<<2, R3, R3
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 48(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done51
+
+loop50:
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	VLD1R (R7), [V2.S4]
+	WORD $0x0e20c043 // smull.8h v3, v2, v0
+	WORD $0x4e20c044 // smull2.8h v4, v2, v0
+	WORD $0x0e21c045 // smull.8h v5, v2, v1
+	WORD $0x4e21c042 // smull2.8h v2, v2, v1
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V6.S4]
+	WORD $0x0e20c0c7 // smull.8h v7, v6, v0
+	WORD $0x4e20c0c0 // smull2.8h v0, v6, v0
+	WORD $0x0e21c0c8 // smull.8h v8, v6, v1
+	WORD $0x4e21c0c1 // smull2.8h v1, v6, v1
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole52
+	ADD $-1, R3, R9
+
+whole52:
+	CMP $1, R9
+	BLT done54
+
+loop53:
+	FMOVQ 0(R0), F6
+	FMOVQ 16(R0), F9
+	VLD1R (R7), [V10.S4]
+	WORD $0x0e268143 // smlal.8h v3, v10, v6
+	WORD $0x4e268144 // smlal2.8h v4, v10, v6
+	WORD $0x0e298145 // smlal.8h v5, v10, v9
+	WORD $0x4e298142 // smlal2.8h v2, v10, v9
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V10.S4]
+	WORD $0x0e268147 // smlal.8h v7, v10, v6
+	WORD $0x4e268140 // smlal2.8h v0, v10, v6
+	WORD $0x0e298148 // smlal.8h v8, v10, v9
+	WORD $0x4e298141 // smlal2.8h v1, v10, v9
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
 	BGE loop53
 
 done54:
-	CMP $0, R1
-	BLE done57
-	CMP $4, R1
-	BGT more58
+	FMOVQ 0(R8), F6
+	WORD $0x4e64bc63 // addp.8h v3, v3, v4
+	WORD $0x4e606866 // sadalp.4s v6, v3
+	FMOVQ F6, 0(R8)
+	FMOVQ 16(R8), F3
+	WORD $0x4e62bca5 // addp.8h v5, v5, v2
+	WORD $0x4e6068a3 // sadalp.4s v3, v5
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R8), F2
+	WORD $0x4e60bce7 // addp.8h v7, v7, v0
+	WORD $0x4e6068e2 // sadalp.4s v2, v7
+	FMOVQ F2, 32(R8)
+	FMOVQ 48(R8), F0
+	WORD $0x4e61bd08 // addp.8h v8, v8, v1
+	WORD $0x4e606900 // sadalp.4s v0, v8
+	FMOVQ F0, 48(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop50
+
+done51:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $16, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	ADD $16, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done42
+
+more49:
+	CMP $12, R1
+	BGT more55
+	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
 	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
+	MOVD panelStride+216(FP), R8
 	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 48(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F0
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 64(R8)
+	ADD R2<<2, R3, R3
+	FMOVQ 32(R3), F0
+	FMOVQ F0, 32(R8)
+	FMOVQ F0, 80(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done57
+
+loop56:
+	VLD1R (R7), [V0.S4]
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V1.S4]
+	FMOVQ 0(R0), F2
+	WORD $0x0e22c003 // smull.8h v3, v0, v2
+	WORD $0x4e22c004 // smull2.8h v4, v0, v2
+	WORD $0x0e22c025 // smull.8h v5, v1, v2
+	WORD $0x4e22c022 // smull2.8h v2, v1, v2
+	FMOVQ 16(R0), F6
+	WORD $0x0e26c007 // smull.8h v7, v0, v6
+	WORD $0x4e26c008 // smull2.8h v8, v0, v6
+	WORD $0x0e26c029 // smull.8h v9, v1, v6
+	WORD $0x4e26c026 // smull2.8h v6, v1, v6
+	FMOVQ 32(R0), F10
+	WORD $0x0e2ac00b // smull.8h v11, v0, v10
+	WORD $0x4e2ac000 // smull2.8h v0, v0, v10
+	WORD $0x0e2ac02c // smull.8h v12, v1, v10
+	WORD $0x4e2ac021 // smull2.8h v1, v1, v10
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole58
+	ADD $-1, R3, R9
+
+whole58:
+	CMP $1, R9
 	BLT done60
 
 loop59:
-	FMOVQ 0(R0), F4
-	FMOVQ 64(R0), F5
-	VLD1R (R6), [V6.S4]
-	ADD $4, R6, R9
-	VLD1R (R9), [V7.S4]
-	WORD $0x0e24c0c8 // smull.8h v8, v6, v4
-	WORD $0x4e24c0c6 // smull2.8h v6, v6, v4
-	WORD $0x0e2580e8 // smlal.8h v8, v7, v5
-	WORD $0x4e2580e6 // smlal2.8h v6, v7, v5
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606900 // sadalp.4s v0, v8
-	ADD R3<<0, R6, R9
-	VLD1R (R9), [V6.S4]
-	ADD R3<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V7.S4]
-	WORD $0x0e24c0c8 // smull.8h v8, v6, v4
-	WORD $0x4e24c0c6 // smull2.8h v6, v6, v4
-	WORD $0x0e2580e8 // smlal.8h v8, v7, v5
-	WORD $0x4e2580e6 // smlal2.8h v6, v7, v5
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606901 // sadalp.4s v1, v8
-	ADD R3<<1, R6, R9
-	VLD1R (R9), [V6.S4]
-	ADD R3<<1, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V7.S4]
-	WORD $0x0e24c0c8 // smull.8h v8, v6, v4
-	WORD $0x4e24c0c6 // smull2.8h v6, v6, v4
-	WORD $0x0e2580e8 // smlal.8h v8, v7, v5
-	WORD $0x4e2580e6 // smlal2.8h v6, v7, v5
-	WORD $0x4e66bd08 // addp.8h v8, v8, v6
-	WORD $0x4e606902 // sadalp.4s v2, v8
-	ADD R7<<0, R6, R9
-	VLD1R (R9), [V6.S4]
-	ADD R7<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V7.S4]
-	WORD $0x0e24c0c8 // smull.8h v8, v6, v4
-	WORD $0x4e24c0c4 // smull2.8h v4, v6, v4
-	WORD $0x0e2580e8 // smlal.8h v8, v7, v5
-	WORD $0x4e2580e4 // smlal2.8h v4, v7, v5
-	WORD $0x4e64bd08 // addp.8h v8, v8, v4
-	WORD $0x4e606903 // sadalp.4s v3, v8
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R8, R8
-	CMP $2, R8
+	VLD1R (R7), [V10.S4]
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V13.S4]
+	FMOVQ 0(R0), F14
+	WORD $0x0e2e8143 // smlal.8h v3, v10, v14
+	WORD $0x4e2e8144 // smlal2.8h v4, v10, v14
+	WORD $0x0e2e81a5 // smlal.8h v5, v13, v14
+	WORD $0x4e2e81a2 // smlal2.8h v2, v13, v14
+	FMOVQ 16(R0), F14
+	WORD $0x0e2e8147 // smlal.8h v7, v10, v14
+	WORD $0x4e2e8148 // smlal2.8h v8, v10, v14
+	WORD $0x0e2e81a9 // smlal.8h v9, v13, v14
+	WORD $0x4e2e81a6 // smlal2.8h v6, v13, v14
+	FMOVQ 32(R0), F14
+	WORD $0x0e2e814b // smlal.8h v11, v10, v14
+	WORD $0x4e2e8140 // smlal2.8h v0, v10, v14
+	WORD $0x0e2e81ac // smlal.8h v12, v13, v14
+	WORD $0x4e2e81a1 // smlal2.8h v1, v13, v14
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
 	BGE loop59
 
 done60:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F4
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V5.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	VMOVI $0, V5.B16
-	VMOV V5.B16, V5.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V5.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V5.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V5.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V5.S[3]
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d821 // scvtf v1, v1
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d841 // scvtf v1, v2
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done57
-
-more58:
-	CMP $8, R1
-	BGT more61
-	ADD $-4, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F7
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $2, R8
-	BLT done63
-
-loop62:
-	FMOVQ 0(R0), F8
-	FMOVQ 64(R0), F9
-	FMOVQ 16(R0), F10
-	FMOVQ 80(R0), F11
-	VLD1R (R6), [V12.S4]
-	ADD $4, R6, R9
-	VLD1R (R9), [V13.S4]
-	WORD $0x0e28c18e // smull.8h v14, v12, v8
-	WORD $0x4e28c18f // smull2.8h v15, v12, v8
-	WORD $0x0e2981ae // smlal.8h v14, v13, v9
-	WORD $0x4e2981af // smlal2.8h v15, v13, v9
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c0 // sadalp.4s v0, v14
-	WORD $0x0e2ac18e // smull.8h v14, v12, v10
-	WORD $0x4e2ac18c // smull2.8h v12, v12, v10
-	WORD $0x0e2b81ae // smlal.8h v14, v13, v11
-	WORD $0x4e2b81ac // smlal2.8h v12, v13, v11
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c1 // sadalp.4s v1, v14
-	ADD R3<<0, R6, R9
-	VLD1R (R9), [V12.S4]
-	ADD R3<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V13.S4]
-	WORD $0x0e28c18e // smull.8h v14, v12, v8
-	WORD $0x4e28c18f // smull2.8h v15, v12, v8
-	WORD $0x0e2981ae // smlal.8h v14, v13, v9
-	WORD $0x4e2981af // smlal2.8h v15, v13, v9
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c2 // sadalp.4s v2, v14
-	WORD $0x0e2ac18e // smull.8h v14, v12, v10
-	WORD $0x4e2ac18c // smull2.8h v12, v12, v10
-	WORD $0x0e2b81ae // smlal.8h v14, v13, v11
-	WORD $0x4e2b81ac // smlal2.8h v12, v13, v11
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c3 // sadalp.4s v3, v14
-	ADD R3<<1, R6, R9
-	VLD1R (R9), [V12.S4]
-	ADD R3<<1, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V13.S4]
-	WORD $0x0e28c18e // smull.8h v14, v12, v8
-	WORD $0x4e28c18f // smull2.8h v15, v12, v8
-	WORD $0x0e2981ae // smlal.8h v14, v13, v9
-	WORD $0x4e2981af // smlal2.8h v15, v13, v9
-	WORD $0x4e6fbdce // addp.8h v14, v14, v15
-	WORD $0x4e6069c4 // sadalp.4s v4, v14
-	WORD $0x0e2ac18e // smull.8h v14, v12, v10
-	WORD $0x4e2ac18c // smull2.8h v12, v12, v10
-	WORD $0x0e2b81ae // smlal.8h v14, v13, v11
-	WORD $0x4e2b81ac // smlal2.8h v12, v13, v11
-	WORD $0x4e6cbdce // addp.8h v14, v14, v12
-	WORD $0x4e6069c5 // sadalp.4s v5, v14
-	ADD R7<<0, R6, R9
-	VLD1R (R9), [V12.S4]
-	ADD R7<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V13.S4]
-	WORD $0x0e28c18e // smull.8h v14, v12, v8
-	WORD $0x4e28c188 // smull2.8h v8, v12, v8
-	WORD $0x0e2981ae // smlal.8h v14, v13, v9
-	WORD $0x4e2981a8 // smlal2.8h v8, v13, v9
-	WORD $0x4e68bdce // addp.8h v14, v14, v8
-	WORD $0x4e6069c6 // sadalp.4s v6, v14
-	WORD $0x0e2ac188 // smull.8h v8, v12, v10
-	WORD $0x4e2ac189 // smull2.8h v9, v12, v10
-	WORD $0x0e2b81a8 // smlal.8h v8, v13, v11
-	WORD $0x4e2b81a9 // smlal2.8h v9, v13, v11
-	WORD $0x4e69bd08 // addp.8h v8, v8, v9
-	WORD $0x4e606907 // sadalp.4s v7, v8
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R8, R8
-	CMP $2, R8
-	BGE loop62
-
-done63:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F9
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V10.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F11
-	WORD $0x4e2bd400 // fadd v0, v0, v11
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d841 // scvtf v1, v2
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $16, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done57
-
-more61:
-	CMP $12, R1
-	BGT more64
-	ADD $-8, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $2, R8
-	BLT done66
-
-loop65:
-	FMOVQ 0(R0), F12
-	FMOVQ 64(R0), F13
-	FMOVQ 16(R0), F14
-	FMOVQ 80(R0), F15
-	FMOVQ 32(R0), F16
-	FMOVQ 96(R0), F17
-	VLD1R (R6), [V18.S4]
-	ADD $4, R6, R9
-	VLD1R (R9), [V19.S4]
-	WORD $0x0e2cc254 // smull.8h v20, v18, v12
-	WORD $0x4e2cc255 // smull2.8h v21, v18, v12
-	WORD $0x0e2d8274 // smlal.8h v20, v19, v13
-	WORD $0x4e2d8275 // smlal2.8h v21, v19, v13
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a80 // sadalp.4s v0, v20
-	WORD $0x0e2ec254 // smull.8h v20, v18, v14
-	WORD $0x4e2ec255 // smull2.8h v21, v18, v14
-	WORD $0x0e2f8274 // smlal.8h v20, v19, v15
-	WORD $0x4e2f8275 // smlal2.8h v21, v19, v15
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a81 // sadalp.4s v1, v20
-	WORD $0x0e30c254 // smull.8h v20, v18, v16
-	WORD $0x4e30c252 // smull2.8h v18, v18, v16
-	WORD $0x0e318274 // smlal.8h v20, v19, v17
-	WORD $0x4e318272 // smlal2.8h v18, v19, v17
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a82 // sadalp.4s v2, v20
-	ADD R3<<0, R6, R9
-	VLD1R (R9), [V18.S4]
-	ADD R3<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V19.S4]
-	WORD $0x0e2cc254 // smull.8h v20, v18, v12
-	WORD $0x4e2cc255 // smull2.8h v21, v18, v12
-	WORD $0x0e2d8274 // smlal.8h v20, v19, v13
-	WORD $0x4e2d8275 // smlal2.8h v21, v19, v13
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a83 // sadalp.4s v3, v20
-	WORD $0x0e2ec254 // smull.8h v20, v18, v14
-	WORD $0x4e2ec255 // smull2.8h v21, v18, v14
-	WORD $0x0e2f8274 // smlal.8h v20, v19, v15
-	WORD $0x4e2f8275 // smlal2.8h v21, v19, v15
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a84 // sadalp.4s v4, v20
-	WORD $0x0e30c254 // smull.8h v20, v18, v16
-	WORD $0x4e30c252 // smull2.8h v18, v18, v16
-	WORD $0x0e318274 // smlal.8h v20, v19, v17
-	WORD $0x4e318272 // smlal2.8h v18, v19, v17
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a85 // sadalp.4s v5, v20
-	ADD R3<<1, R6, R9
-	VLD1R (R9), [V18.S4]
-	ADD R3<<1, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V19.S4]
-	WORD $0x0e2cc254 // smull.8h v20, v18, v12
-	WORD $0x4e2cc255 // smull2.8h v21, v18, v12
-	WORD $0x0e2d8274 // smlal.8h v20, v19, v13
-	WORD $0x4e2d8275 // smlal2.8h v21, v19, v13
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a86 // sadalp.4s v6, v20
-	WORD $0x0e2ec254 // smull.8h v20, v18, v14
-	WORD $0x4e2ec255 // smull2.8h v21, v18, v14
-	WORD $0x0e2f8274 // smlal.8h v20, v19, v15
-	WORD $0x4e2f8275 // smlal2.8h v21, v19, v15
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a87 // sadalp.4s v7, v20
-	WORD $0x0e30c254 // smull.8h v20, v18, v16
-	WORD $0x4e30c252 // smull2.8h v18, v18, v16
-	WORD $0x0e318274 // smlal.8h v20, v19, v17
-	WORD $0x4e318272 // smlal2.8h v18, v19, v17
-	WORD $0x4e72be94 // addp.8h v20, v20, v18
-	WORD $0x4e606a88 // sadalp.4s v8, v20
-	ADD R7<<0, R6, R9
-	VLD1R (R9), [V18.S4]
-	ADD R7<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V19.S4]
-	WORD $0x0e2cc254 // smull.8h v20, v18, v12
-	WORD $0x4e2cc24c // smull2.8h v12, v18, v12
-	WORD $0x0e2d8274 // smlal.8h v20, v19, v13
-	WORD $0x4e2d826c // smlal2.8h v12, v19, v13
-	WORD $0x4e6cbe94 // addp.8h v20, v20, v12
-	WORD $0x4e606a89 // sadalp.4s v9, v20
-	WORD $0x0e2ec24c // smull.8h v12, v18, v14
-	WORD $0x4e2ec24d // smull2.8h v13, v18, v14
-	WORD $0x0e2f826c // smlal.8h v12, v19, v15
-	WORD $0x4e2f826d // smlal2.8h v13, v19, v15
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e60698a // sadalp.4s v10, v12
-	WORD $0x0e30c24c // smull.8h v12, v18, v16
-	WORD $0x4e30c24d // smull2.8h v13, v18, v16
-	WORD $0x0e31826c // smlal.8h v12, v19, v17
-	WORD $0x4e31826d // smlal2.8h v13, v19, v17
-	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
-	WORD $0x4e60698b // sadalp.4s v11, v12
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R8, R8
-	CMP $2, R8
-	BGE loop65
-
-done66:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F14
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V15.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F16
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d861 // scvtf v1, v3
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
-	WORD $0x4e21d901 // scvtf v1, v8
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d921 // scvtf v1, v9
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d941 // scvtf v1, v10
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R0
-	FMOVQ 16(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 16(R0)
-	WORD $0x4e21d961 // scvtf v1, v11
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $32, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	B done57
-
-more64:
-	ADD $-12, R1, R1
-	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F15
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $2, R8
-	BLT done68
-
-loop67:
-	FMOVQ 0(R0), F16
-	FMOVQ 64(R0), F17
-	FMOVQ 16(R0), F18
-	FMOVQ 80(R0), F19
-	FMOVQ 32(R0), F20
-	FMOVQ 96(R0), F21
-	FMOVQ 48(R0), F22
-	FMOVQ 112(R0), F23
-	VLD1R (R6), [V24.S4]
-	ADD $4, R6, R9
-	VLD1R (R9), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c31b // smull2.8h v27, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e31833b // smlal2.8h v27, v25, v17
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b40 // sadalp.4s v0, v26
-	WORD $0x0e32c31a // smull.8h v26, v24, v18
-	WORD $0x4e32c31b // smull2.8h v27, v24, v18
-	WORD $0x0e33833a // smlal.8h v26, v25, v19
-	WORD $0x4e33833b // smlal2.8h v27, v25, v19
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b41 // sadalp.4s v1, v26
-	WORD $0x0e34c31a // smull.8h v26, v24, v20
-	WORD $0x4e34c31b // smull2.8h v27, v24, v20
-	WORD $0x0e35833a // smlal.8h v26, v25, v21
-	WORD $0x4e35833b // smlal2.8h v27, v25, v21
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b42 // sadalp.4s v2, v26
-	WORD $0x0e36c31a // smull.8h v26, v24, v22
-	WORD $0x4e36c318 // smull2.8h v24, v24, v22
-	WORD $0x0e37833a // smlal.8h v26, v25, v23
-	WORD $0x4e378338 // smlal2.8h v24, v25, v23
-	WORD $0x4e78bf5a // addp.8h v26, v26, v24
-	WORD $0x4e606b43 // sadalp.4s v3, v26
-	ADD R3<<0, R6, R9
-	VLD1R (R9), [V24.S4]
-	ADD R3<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c31b // smull2.8h v27, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e31833b // smlal2.8h v27, v25, v17
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b44 // sadalp.4s v4, v26
-	WORD $0x0e32c31a // smull.8h v26, v24, v18
-	WORD $0x4e32c31b // smull2.8h v27, v24, v18
-	WORD $0x0e33833a // smlal.8h v26, v25, v19
-	WORD $0x4e33833b // smlal2.8h v27, v25, v19
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b45 // sadalp.4s v5, v26
-	WORD $0x0e34c31a // smull.8h v26, v24, v20
-	WORD $0x4e34c31b // smull2.8h v27, v24, v20
-	WORD $0x0e35833a // smlal.8h v26, v25, v21
-	WORD $0x4e35833b // smlal2.8h v27, v25, v21
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b46 // sadalp.4s v6, v26
-	WORD $0x0e36c31a // smull.8h v26, v24, v22
-	WORD $0x4e36c318 // smull2.8h v24, v24, v22
-	WORD $0x0e37833a // smlal.8h v26, v25, v23
-	WORD $0x4e378338 // smlal2.8h v24, v25, v23
-	WORD $0x4e78bf5a // addp.8h v26, v26, v24
-	WORD $0x4e606b47 // sadalp.4s v7, v26
-	ADD R3<<1, R6, R9
-	VLD1R (R9), [V24.S4]
-	ADD R3<<1, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c31b // smull2.8h v27, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e31833b // smlal2.8h v27, v25, v17
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b48 // sadalp.4s v8, v26
-	WORD $0x0e32c31a // smull.8h v26, v24, v18
-	WORD $0x4e32c31b // smull2.8h v27, v24, v18
-	WORD $0x0e33833a // smlal.8h v26, v25, v19
-	WORD $0x4e33833b // smlal2.8h v27, v25, v19
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b49 // sadalp.4s v9, v26
-	WORD $0x0e34c31a // smull.8h v26, v24, v20
-	WORD $0x4e34c31b // smull2.8h v27, v24, v20
-	WORD $0x0e35833a // smlal.8h v26, v25, v21
-	WORD $0x4e35833b // smlal2.8h v27, v25, v21
-	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
-	WORD $0x4e606b4a // sadalp.4s v10, v26
-	WORD $0x0e36c31a // smull.8h v26, v24, v22
-	WORD $0x4e36c318 // smull2.8h v24, v24, v22
-	WORD $0x0e37833a // smlal.8h v26, v25, v23
-	WORD $0x4e378338 // smlal2.8h v24, v25, v23
-	WORD $0x4e78bf5a // addp.8h v26, v26, v24
-	WORD $0x4e606b4b // sadalp.4s v11, v26
-	ADD R7<<0, R6, R9
-	VLD1R (R9), [V24.S4]
-	ADD R7<<0, R6, R9
-	ADD $4, R9, R9
-	VLD1R (R9), [V25.S4]
-	WORD $0x0e30c31a // smull.8h v26, v24, v16
-	WORD $0x4e30c310 // smull2.8h v16, v24, v16
-	WORD $0x0e31833a // smlal.8h v26, v25, v17
-	WORD $0x4e318330 // smlal2.8h v16, v25, v17
-	WORD $0x4e70bf5a // addp.8h v26, v26, v16
-	WORD $0x4e606b4c // sadalp.4s v12, v26
-	WORD $0x0e32c310 // smull.8h v16, v24, v18
-	WORD $0x4e32c311 // smull2.8h v17, v24, v18
-	WORD $0x0e338330 // smlal.8h v16, v25, v19
-	WORD $0x4e338331 // smlal2.8h v17, v25, v19
-	WORD $0x4e71be10 // addp.8h v16, v16, v17
-	WORD $0x4e606a0d // sadalp.4s v13, v16
-	WORD $0x0e34c310 // smull.8h v16, v24, v20
-	WORD $0x4e34c311 // smull2.8h v17, v24, v20
-	WORD $0x0e358330 // smlal.8h v16, v25, v21
-	WORD $0x4e358331 // smlal2.8h v17, v25, v21
-	WORD $0x4e71be10 // addp.8h v16, v16, v17
-	WORD $0x4e606a0e // sadalp.4s v14, v16
-	WORD $0x0e36c310 // smull.8h v16, v24, v22
-	WORD $0x4e36c311 // smull2.8h v17, v24, v22
-	WORD $0x0e378330 // smlal.8h v16, v25, v23
-	WORD $0x4e378331 // smlal2.8h v17, v25, v23
-	WORD $0x4e71be10 // addp.8h v16, v16, v17
-	WORD $0x4e606a0f // sadalp.4s v15, v16
-	ADD $128, R0, R0
-	ADD $8, R6, R6
-	ADD $-2, R8, R8
-	CMP $2, R8
-	BGE loop67
-
-done68:
-	MOVD aScales_base+96(FP), R0
-	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F16
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F17
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F18
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F19
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V20.S4]
-	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F21
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e31dc00 // fmul v0, v0, v17
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
-	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
-	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d881 // scvtf v1, v4
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d8a1 // scvtf v1, v5
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
-	WORD $0x4e21d8c1 // scvtf v1, v6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
-	WORD $0x4e21d8e1 // scvtf v1, v7
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
-	WORD $0x4e21d901 // scvtf v1, v8
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
-	WORD $0x4e21d921 // scvtf v1, v9
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
-	WORD $0x4e21d941 // scvtf v1, v10
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
-	WORD $0x4e21d961 // scvtf v1, v11
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R0
-	VLD1R (R0), [V0.S4]
-	WORD $0x4e21d981 // scvtf v1, v12
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 0(R0)
-	WORD $0x4e21d9a1 // scvtf v1, v13
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R3, R0
-	FMOVQ 16(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 16(R0)
-	WORD $0x4e21d9c1 // scvtf v1, v14
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R0
-	FMOVQ 32(R0), F2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
-	FMOVQ F1, 32(R0)
-	WORD $0x4e21d9e1 // scvtf v1, v15
-	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	VMOVI $0, V1.B16
-	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
-	ADD $48, R0, R0
-	MOVD R0, R19
-	VLD1.P 4(R19), V1.S[0]
-	CMP $2, R1
-	BLT 7(PC)
-	VLD1.P 4(R19), V1.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V1.S[2]
-	CMP $3, R1
-	BEQ 2(PC)
-	VLD1.P 4(R19), V1.S[3]
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
-	ADD $48, R0, R0
-	MOVD R0, R19
-	VST1.P V0.S[0], 4(R19)
-	CMP $2, R1
-	BLT 7(PC)
-	VST1.P V0.S[1], 4(R19)
-	BEQ 5(PC)
-	VST1.P V0.S[2], 4(R19)
-	CMP $3, R1
-	BEQ 2(PC)
-	VST1.P V0.S[3], 4(R19)
+	FMOVQ 0(R8), F10
+	WORD $0x4e64bc63 // addp.8h v3, v3, v4
+	WORD $0x4e60686a // sadalp.4s v10, v3
+	FMOVQ F10, 0(R8)
+	FMOVQ 16(R8), F3
+	WORD $0x4e68bce7 // addp.8h v7, v7, v8
+	WORD $0x4e6068e3 // sadalp.4s v3, v7
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R8), F3
+	WORD $0x4e60bd6b // addp.8h v11, v11, v0
+	WORD $0x4e606963 // sadalp.4s v3, v11
+	FMOVQ F3, 32(R8)
+	FMOVQ 48(R8), F0
+	WORD $0x4e62bca5 // addp.8h v5, v5, v2
+	WORD $0x4e6068a0 // sadalp.4s v0, v5
+	FMOVQ F0, 48(R8)
+	FMOVQ 64(R8), F0
+	WORD $0x4e66bd29 // addp.8h v9, v9, v6
+	WORD $0x4e606920 // sadalp.4s v0, v9
+	FMOVQ F0, 64(R8)
+	FMOVQ 80(R8), F0
+	WORD $0x4e61bd8c // addp.8h v12, v12, v1
+	WORD $0x4e606980 // sadalp.4s v0, v12
+	FMOVQ F0, 80(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop56
 
 done57:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 64(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ 80(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $32, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	ADD $32, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done42
+
+more55:
+	ADD $-12, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 64(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F0
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 80(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F0
+	FMOVQ F0, 32(R8)
+	FMOVQ F0, 96(R8)
+	ADD R2<<2, R3, R3
+	FMOVQ 48(R3), F0
+	FMOVQ F0, 48(R8)
+	FMOVQ F0, 112(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done62
+
+loop61:
+	VLD1R (R7), [V0.S4]
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V1.S4]
+	FMOVQ 0(R0), F2
+	WORD $0x0e22c003 // smull.8h v3, v0, v2
+	WORD $0x4e22c004 // smull2.8h v4, v0, v2
+	WORD $0x0e22c025 // smull.8h v5, v1, v2
+	WORD $0x4e22c022 // smull2.8h v2, v1, v2
+	FMOVQ 16(R0), F6
+	WORD $0x0e26c007 // smull.8h v7, v0, v6
+	WORD $0x4e26c008 // smull2.8h v8, v0, v6
+	WORD $0x0e26c029 // smull.8h v9, v1, v6
+	WORD $0x4e26c026 // smull2.8h v6, v1, v6
+	FMOVQ 32(R0), F10
+	WORD $0x0e2ac00b // smull.8h v11, v0, v10
+	WORD $0x4e2ac00c // smull2.8h v12, v0, v10
+	WORD $0x0e2ac02d // smull.8h v13, v1, v10
+	WORD $0x4e2ac02a // smull2.8h v10, v1, v10
+	FMOVQ 48(R0), F14
+	WORD $0x0e2ec00f // smull.8h v15, v0, v14
+	WORD $0x4e2ec000 // smull2.8h v0, v0, v14
+	WORD $0x0e2ec030 // smull.8h v16, v1, v14
+	WORD $0x4e2ec021 // smull2.8h v1, v1, v14
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole63
+	ADD $-1, R3, R9
+
+whole63:
+	CMP $1, R9
+	BLT done65
+
+loop64:
+	VLD1R (R7), [V14.S4]
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V17.S4]
+	FMOVQ 0(R0), F18
+	WORD $0x0e3281c3 // smlal.8h v3, v14, v18
+	WORD $0x4e3281c4 // smlal2.8h v4, v14, v18
+	WORD $0x0e328225 // smlal.8h v5, v17, v18
+	WORD $0x4e328222 // smlal2.8h v2, v17, v18
+	FMOVQ 16(R0), F18
+	WORD $0x0e3281c7 // smlal.8h v7, v14, v18
+	WORD $0x4e3281c8 // smlal2.8h v8, v14, v18
+	WORD $0x0e328229 // smlal.8h v9, v17, v18
+	WORD $0x4e328226 // smlal2.8h v6, v17, v18
+	FMOVQ 32(R0), F18
+	WORD $0x0e3281cb // smlal.8h v11, v14, v18
+	WORD $0x4e3281cc // smlal2.8h v12, v14, v18
+	WORD $0x0e32822d // smlal.8h v13, v17, v18
+	WORD $0x4e32822a // smlal2.8h v10, v17, v18
+	FMOVQ 48(R0), F18
+	WORD $0x0e3281cf // smlal.8h v15, v14, v18
+	WORD $0x4e3281c0 // smlal2.8h v0, v14, v18
+	WORD $0x0e328230 // smlal.8h v16, v17, v18
+	WORD $0x4e328221 // smlal2.8h v1, v17, v18
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop64
+
+done65:
+	FMOVQ 0(R8), F14
+	WORD $0x4e64bc63 // addp.8h v3, v3, v4
+	WORD $0x4e60686e // sadalp.4s v14, v3
+	FMOVQ F14, 0(R8)
+	FMOVQ 16(R8), F3
+	WORD $0x4e68bce7 // addp.8h v7, v7, v8
+	WORD $0x4e6068e3 // sadalp.4s v3, v7
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R8), F3
+	WORD $0x4e6cbd6b // addp.8h v11, v11, v12
+	WORD $0x4e606963 // sadalp.4s v3, v11
+	FMOVQ F3, 32(R8)
+	FMOVQ 48(R8), F3
+	WORD $0x4e60bdef // addp.8h v15, v15, v0
+	WORD $0x4e6069e3 // sadalp.4s v3, v15
+	FMOVQ F3, 48(R8)
+	FMOVQ 64(R8), F0
+	WORD $0x4e62bca5 // addp.8h v5, v5, v2
+	WORD $0x4e6068a0 // sadalp.4s v0, v5
+	FMOVQ F0, 64(R8)
+	FMOVQ 80(R8), F0
+	WORD $0x4e66bd29 // addp.8h v9, v9, v6
+	WORD $0x4e606920 // sadalp.4s v0, v9
+	FMOVQ F0, 80(R8)
+	FMOVQ 96(R8), F0
+	WORD $0x4e6abdad // addp.8h v13, v13, v10
+	WORD $0x4e6069a0 // sadalp.4s v0, v13
+	FMOVQ F0, 96(R8)
+	FMOVQ 112(R8), F0
+	WORD $0x4e61be10 // addp.8h v16, v16, v1
+	WORD $0x4e606a00 // sadalp.4s v0, v16
+	FMOVQ F0, 112(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop61
+
+done62:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 64(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 80(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ 96(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 32(R0)
+	FMOVQ 112(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $48, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	ADD $48, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+
+done42:
+	B done1
+
+more34:
+	MOVD b_base+72(FP), R0
+	MOVD cols+232(FP), R1
+	MOVD $0, R2
+	CMP $16, R1
+	BLT done67
+
+loop66:
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	MOVD scratch_base+168(FP), R9
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	FMOVQ F0, 0(R9)
+	FMOVQ F0, 64(R9)
+	FMOVQ F0, 128(R9)
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F0
+	FMOVQ F0, 16(R9)
+	FMOVQ F0, 80(R9)
+	FMOVQ F0, 144(R9)
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F0
+	FMOVQ F0, 32(R9)
+	FMOVQ F0, 96(R9)
+	FMOVQ F0, 160(R9)
+	ADD R2<<2, R3, R3
+	FMOVQ 48(R3), F0
+	FMOVQ F0, 48(R9)
+	FMOVQ F0, 112(R9)
+	FMOVQ F0, 176(R9)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done69
+
+loop68:
+	VLD1R (R7), [V0.S4]
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V1.S4]
+	ADD R6<<1, R7, R10
+	VLD1R (R10), [V2.S4]
+	FMOVQ 0(R8), F3
+	WORD $0x0e23c004 // smull.8h v4, v0, v3
+	WORD $0x4e23c005 // smull2.8h v5, v0, v3
+	WORD $0x0e23c026 // smull.8h v6, v1, v3
+	WORD $0x4e23c027 // smull2.8h v7, v1, v3
+	WORD $0x0e23c048 // smull.8h v8, v2, v3
+	WORD $0x4e23c043 // smull2.8h v3, v2, v3
+	FMOVQ 16(R8), F9
+	WORD $0x0e29c00a // smull.8h v10, v0, v9
+	WORD $0x4e29c00b // smull2.8h v11, v0, v9
+	WORD $0x0e29c02c // smull.8h v12, v1, v9
+	WORD $0x4e29c02d // smull2.8h v13, v1, v9
+	WORD $0x0e29c04e // smull.8h v14, v2, v9
+	WORD $0x4e29c049 // smull2.8h v9, v2, v9
+	FMOVQ 32(R8), F15
+	WORD $0x0e2fc010 // smull.8h v16, v0, v15
+	WORD $0x4e2fc011 // smull2.8h v17, v0, v15
+	WORD $0x0e2fc032 // smull.8h v18, v1, v15
+	WORD $0x4e2fc033 // smull2.8h v19, v1, v15
+	WORD $0x0e2fc054 // smull.8h v20, v2, v15
+	WORD $0x4e2fc04f // smull2.8h v15, v2, v15
+	FMOVQ 48(R8), F21
+	WORD $0x0e35c016 // smull.8h v22, v0, v21
+	WORD $0x4e35c000 // smull2.8h v0, v0, v21
+	WORD $0x0e35c037 // smull.8h v23, v1, v21
+	WORD $0x4e35c021 // smull2.8h v1, v1, v21
+	WORD $0x0e35c058 // smull.8h v24, v2, v21
+	WORD $0x4e35c042 // smull2.8h v2, v2, v21
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	MOVD $7, R10
+	CMP $8, R3
+	BGE whole70
+	ADD $-1, R3, R10
+
+whole70:
+	CMP $1, R10
+	BLT done72
+
+loop71:
+	VLD1R (R7), [V21.S4]
+	ADD R6<<0, R7, R11
+	VLD1R (R11), [V25.S4]
+	ADD R6<<1, R7, R11
+	VLD1R (R11), [V26.S4]
+	FMOVQ 0(R8), F27
+	WORD $0x0e3b82a4 // smlal.8h v4, v21, v27
+	WORD $0x4e3b82a5 // smlal2.8h v5, v21, v27
+	WORD $0x0e3b8326 // smlal.8h v6, v25, v27
+	WORD $0x4e3b8327 // smlal2.8h v7, v25, v27
+	WORD $0x0e3b8348 // smlal.8h v8, v26, v27
+	WORD $0x4e3b8343 // smlal2.8h v3, v26, v27
+	FMOVQ 16(R8), F27
+	WORD $0x0e3b82aa // smlal.8h v10, v21, v27
+	WORD $0x4e3b82ab // smlal2.8h v11, v21, v27
+	WORD $0x0e3b832c // smlal.8h v12, v25, v27
+	WORD $0x4e3b832d // smlal2.8h v13, v25, v27
+	WORD $0x0e3b834e // smlal.8h v14, v26, v27
+	WORD $0x4e3b8349 // smlal2.8h v9, v26, v27
+	FMOVQ 32(R8), F27
+	WORD $0x0e3b82b0 // smlal.8h v16, v21, v27
+	WORD $0x4e3b82b1 // smlal2.8h v17, v21, v27
+	WORD $0x0e3b8332 // smlal.8h v18, v25, v27
+	WORD $0x4e3b8333 // smlal2.8h v19, v25, v27
+	WORD $0x0e3b8354 // smlal.8h v20, v26, v27
+	WORD $0x4e3b834f // smlal2.8h v15, v26, v27
+	FMOVQ 48(R8), F27
+	WORD $0x0e3b82b6 // smlal.8h v22, v21, v27
+	WORD $0x4e3b82a0 // smlal2.8h v0, v21, v27
+	WORD $0x0e3b8337 // smlal.8h v23, v25, v27
+	WORD $0x4e3b8321 // smlal2.8h v1, v25, v27
+	WORD $0x0e3b8358 // smlal.8h v24, v26, v27
+	WORD $0x4e3b8342 // smlal2.8h v2, v26, v27
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R10, R10
+	CMP $1, R10
+	BGE loop71
+
+done72:
+	FMOVQ 0(R9), F21
+	WORD $0x4e65bc84 // addp.8h v4, v4, v5
+	WORD $0x4e606895 // sadalp.4s v21, v4
+	FMOVQ F21, 0(R9)
+	FMOVQ 16(R9), F4
+	WORD $0x4e6bbd4a // addp.8h v10, v10, v11
+	WORD $0x4e606944 // sadalp.4s v4, v10
+	FMOVQ F4, 16(R9)
+	FMOVQ 32(R9), F4
+	WORD $0x4e71be10 // addp.8h v16, v16, v17
+	WORD $0x4e606a04 // sadalp.4s v4, v16
+	FMOVQ F4, 32(R9)
+	FMOVQ 48(R9), F4
+	WORD $0x4e60bed6 // addp.8h v22, v22, v0
+	WORD $0x4e606ac4 // sadalp.4s v4, v22
+	FMOVQ F4, 48(R9)
+	FMOVQ 64(R9), F0
+	WORD $0x4e67bcc6 // addp.8h v6, v6, v7
+	WORD $0x4e6068c0 // sadalp.4s v0, v6
+	FMOVQ F0, 64(R9)
+	FMOVQ 80(R9), F0
+	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
+	WORD $0x4e606980 // sadalp.4s v0, v12
+	FMOVQ F0, 80(R9)
+	FMOVQ 96(R9), F0
+	WORD $0x4e73be52 // addp.8h v18, v18, v19
+	WORD $0x4e606a40 // sadalp.4s v0, v18
+	FMOVQ F0, 96(R9)
+	FMOVQ 112(R9), F0
+	WORD $0x4e61bef7 // addp.8h v23, v23, v1
+	WORD $0x4e606ae0 // sadalp.4s v0, v23
+	FMOVQ F0, 112(R9)
+	FMOVQ 128(R9), F0
+	WORD $0x4e63bd08 // addp.8h v8, v8, v3
+	WORD $0x4e606900 // sadalp.4s v0, v8
+	FMOVQ F0, 128(R9)
+	FMOVQ 144(R9), F0
+	WORD $0x4e69bdce // addp.8h v14, v14, v9
+	WORD $0x4e6069c0 // sadalp.4s v0, v14
+	FMOVQ F0, 144(R9)
+	FMOVQ 160(R9), F0
+	WORD $0x4e6fbe94 // addp.8h v20, v20, v15
+	WORD $0x4e606a80 // sadalp.4s v0, v20
+	FMOVQ F0, 160(R9)
+	FMOVQ 176(R9), F0
+	WORD $0x4e62bf18 // addp.8h v24, v24, v2
+	WORD $0x4e606b00 // sadalp.4s v0, v24
+	FMOVQ F0, 176(R9)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop68
+
+done69:
+	MOVD aScales_base+96(FP), R3
+	MOVD bScales_base+120(FP), R6
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R10
+	MOVD cStride+192(FP), R11
+	VLD1R (R3), [V0.S4]
+	FMOVQ 0(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 0(R12)
+	FMOVQ 16(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 16(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 16(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 16(R12)
+	FMOVQ 32(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 32(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 32(R12)
+	FMOVQ 48(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 48(R12), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R12
+	FMOVQ 48(R12), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R10, R12
+	FMOVQ F0, 48(R12)
+	ADD R8<<2, R7, R7
+	ADD R11<<2, R10, R10
+	ADD $4, R3, R12
+	VLD1R (R12), [V0.S4]
+	FMOVQ 64(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 0(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 0(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 0(R12)
+	FMOVQ 80(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 16(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 16(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 16(R12)
+	FMOVQ 96(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 32(R12), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R12
+	FMOVQ 32(R12), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R12
+	FMOVQ F1, 32(R12)
+	FMOVQ 112(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R6, R12
+	FMOVQ 48(R12), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R12
+	FMOVQ 48(R12), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R10, R12
+	FMOVQ F0, 48(R12)
+	ADD R8<<2, R7, R7
+	ADD R11<<2, R10, R10
+	ADD $8, R3, R3
+	VLD1R (R3), [V0.S4]
+	FMOVQ 128(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R3
+	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R3
+	FMOVQ F1, 0(R3)
+	FMOVQ 144(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R3
+	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R3
+	FMOVQ F1, 16(R3)
+	FMOVQ 160(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R6, R3
+	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R10, R3
+	FMOVQ F1, 32(R3)
+	FMOVQ 176(R9), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R6, R3
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R10, R3
+	FMOVQ F0, 48(R3)
+	MOVD panelStride+216(FP), R3
+	LSL $2, R3
+	ADD R3<<0, R0, R0
+	ADD $16, R2, R2
+	ADD $-16, R1, R1
+	CMP $16, R1
+	BGE loop66
+
+done67:
+	CMP $0, R1
+	BLE done73
+	CMP $4, R1
+	BGT more74
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R3
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 32(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done76
+
+loop75:
+	FMOVQ 0(R0), F0
+	VLD1R (R7), [V1.S4]
+	WORD $0x0e20c022 // smull.8h v2, v1, v0
+	WORD $0x4e20c021 // smull2.8h v1, v1, v0
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V3.S4]
+	WORD $0x0e20c064 // smull.8h v4, v3, v0
+	WORD $0x4e20c063 // smull2.8h v3, v3, v0
+	ADD R6<<1, R7, R9
+	VLD1R (R9), [V5.S4]
+	WORD $0x0e20c0a6 // smull.8h v6, v5, v0
+	WORD $0x4e20c0a0 // smull2.8h v0, v5, v0
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole77
+	ADD $-1, R3, R9
+
+whole77:
+	CMP $1, R9
+	BLT done79
+
+loop78:
+	FMOVQ 0(R0), F5
+	VLD1R (R7), [V7.S4]
+	WORD $0x0e2580e2 // smlal.8h v2, v7, v5
+	WORD $0x4e2580e1 // smlal2.8h v1, v7, v5
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V7.S4]
+	WORD $0x0e2580e4 // smlal.8h v4, v7, v5
+	WORD $0x4e2580e3 // smlal2.8h v3, v7, v5
+	ADD R6<<1, R7, R10
+	VLD1R (R10), [V7.S4]
+	WORD $0x0e2580e6 // smlal.8h v6, v7, v5
+	WORD $0x4e2580e0 // smlal2.8h v0, v7, v5
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop78
+
+done79:
+	FMOVQ 0(R8), F5
+	WORD $0x4e61bc42 // addp.8h v2, v2, v1
+	WORD $0x4e606845 // sadalp.4s v5, v2
+	FMOVQ F5, 0(R8)
+	FMOVQ 16(R8), F1
+	WORD $0x4e63bc84 // addp.8h v4, v4, v3
+	WORD $0x4e606881 // sadalp.4s v1, v4
+	FMOVQ F1, 16(R8)
+	FMOVQ 32(R8), F1
+	WORD $0x4e60bcc6 // addp.8h v6, v6, v0
+	WORD $0x4e6068c1 // sadalp.4s v1, v6
+	FMOVQ F1, 32(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop75
+
+done76:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R11
+	VLD1R (R11), [V0.S4]
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $8, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done73
+
+more74:
+	CMP $8, R1
+	BGT more80
+	ADD $-4, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 32(R8)
+	FMOVQ F0, 64(R8)
+	ADD R2<<2, R3, R3
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 48(R8)
+	FMOVQ F0, 80(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done82
+
+loop81:
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	VLD1R (R7), [V2.S4]
+	WORD $0x0e20c043 // smull.8h v3, v2, v0
+	WORD $0x4e20c044 // smull2.8h v4, v2, v0
+	WORD $0x0e21c045 // smull.8h v5, v2, v1
+	WORD $0x4e21c042 // smull2.8h v2, v2, v1
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V6.S4]
+	WORD $0x0e20c0c7 // smull.8h v7, v6, v0
+	WORD $0x4e20c0c8 // smull2.8h v8, v6, v0
+	WORD $0x0e21c0c9 // smull.8h v9, v6, v1
+	WORD $0x4e21c0c6 // smull2.8h v6, v6, v1
+	ADD R6<<1, R7, R9
+	VLD1R (R9), [V10.S4]
+	WORD $0x0e20c14b // smull.8h v11, v10, v0
+	WORD $0x4e20c140 // smull2.8h v0, v10, v0
+	WORD $0x0e21c14c // smull.8h v12, v10, v1
+	WORD $0x4e21c141 // smull2.8h v1, v10, v1
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole83
+	ADD $-1, R3, R9
+
+whole83:
+	CMP $1, R9
+	BLT done85
+
+loop84:
+	FMOVQ 0(R0), F10
+	FMOVQ 16(R0), F13
+	VLD1R (R7), [V14.S4]
+	WORD $0x0e2a81c3 // smlal.8h v3, v14, v10
+	WORD $0x4e2a81c4 // smlal2.8h v4, v14, v10
+	WORD $0x0e2d81c5 // smlal.8h v5, v14, v13
+	WORD $0x4e2d81c2 // smlal2.8h v2, v14, v13
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V14.S4]
+	WORD $0x0e2a81c7 // smlal.8h v7, v14, v10
+	WORD $0x4e2a81c8 // smlal2.8h v8, v14, v10
+	WORD $0x0e2d81c9 // smlal.8h v9, v14, v13
+	WORD $0x4e2d81c6 // smlal2.8h v6, v14, v13
+	ADD R6<<1, R7, R10
+	VLD1R (R10), [V14.S4]
+	WORD $0x0e2a81cb // smlal.8h v11, v14, v10
+	WORD $0x4e2a81c0 // smlal2.8h v0, v14, v10
+	WORD $0x0e2d81cc // smlal.8h v12, v14, v13
+	WORD $0x4e2d81c1 // smlal2.8h v1, v14, v13
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop84
+
+done85:
+	FMOVQ 0(R8), F10
+	WORD $0x4e64bc63 // addp.8h v3, v3, v4
+	WORD $0x4e60686a // sadalp.4s v10, v3
+	FMOVQ F10, 0(R8)
+	FMOVQ 16(R8), F3
+	WORD $0x4e62bca5 // addp.8h v5, v5, v2
+	WORD $0x4e6068a3 // sadalp.4s v3, v5
+	FMOVQ F3, 16(R8)
+	FMOVQ 32(R8), F2
+	WORD $0x4e68bce7 // addp.8h v7, v7, v8
+	WORD $0x4e6068e2 // sadalp.4s v2, v7
+	FMOVQ F2, 32(R8)
+	FMOVQ 48(R8), F2
+	WORD $0x4e66bd29 // addp.8h v9, v9, v6
+	WORD $0x4e606922 // sadalp.4s v2, v9
+	FMOVQ F2, 48(R8)
+	FMOVQ 64(R8), F2
+	WORD $0x4e60bd6b // addp.8h v11, v11, v0
+	WORD $0x4e606962 // sadalp.4s v2, v11
+	FMOVQ F2, 64(R8)
+	FMOVQ 80(R8), F0
+	WORD $0x4e61bd8c // addp.8h v12, v12, v1
+	WORD $0x4e606980 // sadalp.4s v0, v12
+	FMOVQ F0, 80(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop81
+
+done82:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R11
+	VLD1R (R11), [V0.S4]
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $16, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $8, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 64(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 80(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $16, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	ADD $16, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done73
+
+more80:
+	CMP $12, R1
+	BGT more86
+	ADD $-8, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 48(R8)
+	FMOVQ F0, 96(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F0
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 64(R8)
+	FMOVQ F0, 112(R8)
+	ADD R2<<2, R3, R3
+	FMOVQ 32(R3), F0
+	FMOVQ F0, 32(R8)
+	FMOVQ F0, 80(R8)
+	FMOVQ F0, 128(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done88
+
+loop87:
+	FMOVQ 0(R0), F0
+	FMOVQ 16(R0), F1
+	FMOVQ 32(R0), F2
+	VLD1R (R7), [V3.S4]
+	WORD $0x0e20c064 // smull.8h v4, v3, v0
+	WORD $0x4e20c065 // smull2.8h v5, v3, v0
+	WORD $0x0e21c066 // smull.8h v6, v3, v1
+	WORD $0x4e21c067 // smull2.8h v7, v3, v1
+	WORD $0x0e22c068 // smull.8h v8, v3, v2
+	WORD $0x4e22c063 // smull2.8h v3, v3, v2
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V9.S4]
+	WORD $0x0e20c12a // smull.8h v10, v9, v0
+	WORD $0x4e20c12b // smull2.8h v11, v9, v0
+	WORD $0x0e21c12c // smull.8h v12, v9, v1
+	WORD $0x4e21c12d // smull2.8h v13, v9, v1
+	WORD $0x0e22c12e // smull.8h v14, v9, v2
+	WORD $0x4e22c129 // smull2.8h v9, v9, v2
+	ADD R6<<1, R7, R9
+	VLD1R (R9), [V15.S4]
+	WORD $0x0e20c1f0 // smull.8h v16, v15, v0
+	WORD $0x4e20c1e0 // smull2.8h v0, v15, v0
+	WORD $0x0e21c1f1 // smull.8h v17, v15, v1
+	WORD $0x4e21c1e1 // smull2.8h v1, v15, v1
+	WORD $0x0e22c1f2 // smull.8h v18, v15, v2
+	WORD $0x4e22c1e2 // smull2.8h v2, v15, v2
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole89
+	ADD $-1, R3, R9
+
+whole89:
+	CMP $1, R9
+	BLT done91
+
+loop90:
+	FMOVQ 0(R0), F15
+	FMOVQ 16(R0), F19
+	FMOVQ 32(R0), F20
+	VLD1R (R7), [V21.S4]
+	WORD $0x0e2f82a4 // smlal.8h v4, v21, v15
+	WORD $0x4e2f82a5 // smlal2.8h v5, v21, v15
+	WORD $0x0e3382a6 // smlal.8h v6, v21, v19
+	WORD $0x4e3382a7 // smlal2.8h v7, v21, v19
+	WORD $0x0e3482a8 // smlal.8h v8, v21, v20
+	WORD $0x4e3482a3 // smlal2.8h v3, v21, v20
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V21.S4]
+	WORD $0x0e2f82aa // smlal.8h v10, v21, v15
+	WORD $0x4e2f82ab // smlal2.8h v11, v21, v15
+	WORD $0x0e3382ac // smlal.8h v12, v21, v19
+	WORD $0x4e3382ad // smlal2.8h v13, v21, v19
+	WORD $0x0e3482ae // smlal.8h v14, v21, v20
+	WORD $0x4e3482a9 // smlal2.8h v9, v21, v20
+	ADD R6<<1, R7, R10
+	VLD1R (R10), [V21.S4]
+	WORD $0x0e2f82b0 // smlal.8h v16, v21, v15
+	WORD $0x4e2f82a0 // smlal2.8h v0, v21, v15
+	WORD $0x0e3382b1 // smlal.8h v17, v21, v19
+	WORD $0x4e3382a1 // smlal2.8h v1, v21, v19
+	WORD $0x0e3482b2 // smlal.8h v18, v21, v20
+	WORD $0x4e3482a2 // smlal2.8h v2, v21, v20
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop90
+
+done91:
+	FMOVQ 0(R8), F15
+	WORD $0x4e65bc84 // addp.8h v4, v4, v5
+	WORD $0x4e60688f // sadalp.4s v15, v4
+	FMOVQ F15, 0(R8)
+	FMOVQ 16(R8), F4
+	WORD $0x4e67bcc6 // addp.8h v6, v6, v7
+	WORD $0x4e6068c4 // sadalp.4s v4, v6
+	FMOVQ F4, 16(R8)
+	FMOVQ 32(R8), F4
+	WORD $0x4e63bd08 // addp.8h v8, v8, v3
+	WORD $0x4e606904 // sadalp.4s v4, v8
+	FMOVQ F4, 32(R8)
+	FMOVQ 48(R8), F3
+	WORD $0x4e6bbd4a // addp.8h v10, v10, v11
+	WORD $0x4e606943 // sadalp.4s v3, v10
+	FMOVQ F3, 48(R8)
+	FMOVQ 64(R8), F3
+	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
+	WORD $0x4e606983 // sadalp.4s v3, v12
+	FMOVQ F3, 64(R8)
+	FMOVQ 80(R8), F3
+	WORD $0x4e69bdce // addp.8h v14, v14, v9
+	WORD $0x4e6069c3 // sadalp.4s v3, v14
+	FMOVQ F3, 80(R8)
+	FMOVQ 96(R8), F3
+	WORD $0x4e60be10 // addp.8h v16, v16, v0
+	WORD $0x4e606a03 // sadalp.4s v3, v16
+	FMOVQ F3, 96(R8)
+	FMOVQ 112(R8), F0
+	WORD $0x4e61be31 // addp.8h v17, v17, v1
+	WORD $0x4e606a20 // sadalp.4s v0, v17
+	FMOVQ F0, 112(R8)
+	FMOVQ 128(R8), F0
+	WORD $0x4e62be52 // addp.8h v18, v18, v2
+	WORD $0x4e606a40 // sadalp.4s v0, v18
+	FMOVQ F0, 128(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop87
+
+done88:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R11
+	VLD1R (R11), [V0.S4]
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 64(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
+	FMOVQ 80(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $32, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $8, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 96(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 112(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ 128(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $32, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	ADD $32, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	B done73
+
+more86:
+	ADD $-12, R1, R1
+	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	MOVD scratch_base+168(FP), R8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	FMOVQ F0, 0(R8)
+	FMOVQ F0, 64(R8)
+	FMOVQ F0, 128(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F0
+	FMOVQ F0, 16(R8)
+	FMOVQ F0, 80(R8)
+	FMOVQ F0, 144(R8)
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F0
+	FMOVQ F0, 32(R8)
+	FMOVQ F0, 96(R8)
+	FMOVQ F0, 160(R8)
+	ADD R2<<2, R3, R3
+	FMOVQ 48(R3), F0
+	FMOVQ F0, 48(R8)
+	FMOVQ F0, 112(R8)
+	FMOVQ F0, 176(R8)
+	MOVD steps+240(FP), R3
+	CMP $1, R3
+	BLT done93
+
+loop92:
+	VLD1R (R7), [V0.S4]
+	ADD R6<<0, R7, R9
+	VLD1R (R9), [V1.S4]
+	ADD R6<<1, R7, R9
+	VLD1R (R9), [V2.S4]
+	FMOVQ 0(R0), F3
+	WORD $0x0e23c004 // smull.8h v4, v0, v3
+	WORD $0x4e23c005 // smull2.8h v5, v0, v3
+	WORD $0x0e23c026 // smull.8h v6, v1, v3
+	WORD $0x4e23c027 // smull2.8h v7, v1, v3
+	WORD $0x0e23c048 // smull.8h v8, v2, v3
+	WORD $0x4e23c043 // smull2.8h v3, v2, v3
+	FMOVQ 16(R0), F9
+	WORD $0x0e29c00a // smull.8h v10, v0, v9
+	WORD $0x4e29c00b // smull2.8h v11, v0, v9
+	WORD $0x0e29c02c // smull.8h v12, v1, v9
+	WORD $0x4e29c02d // smull2.8h v13, v1, v9
+	WORD $0x0e29c04e // smull.8h v14, v2, v9
+	WORD $0x4e29c049 // smull2.8h v9, v2, v9
+	FMOVQ 32(R0), F15
+	WORD $0x0e2fc010 // smull.8h v16, v0, v15
+	WORD $0x4e2fc011 // smull2.8h v17, v0, v15
+	WORD $0x0e2fc032 // smull.8h v18, v1, v15
+	WORD $0x4e2fc033 // smull2.8h v19, v1, v15
+	WORD $0x0e2fc054 // smull.8h v20, v2, v15
+	WORD $0x4e2fc04f // smull2.8h v15, v2, v15
+	FMOVQ 48(R0), F21
+	WORD $0x0e35c016 // smull.8h v22, v0, v21
+	WORD $0x4e35c000 // smull2.8h v0, v0, v21
+	WORD $0x0e35c037 // smull.8h v23, v1, v21
+	WORD $0x4e35c021 // smull2.8h v1, v1, v21
+	WORD $0x0e35c058 // smull.8h v24, v2, v21
+	WORD $0x4e35c042 // smull2.8h v2, v2, v21
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	MOVD $7, R9
+	CMP $8, R3
+	BGE whole94
+	ADD $-1, R3, R9
+
+whole94:
+	CMP $1, R9
+	BLT done96
+
+loop95:
+	VLD1R (R7), [V21.S4]
+	ADD R6<<0, R7, R10
+	VLD1R (R10), [V25.S4]
+	ADD R6<<1, R7, R10
+	VLD1R (R10), [V26.S4]
+	FMOVQ 0(R0), F27
+	WORD $0x0e3b82a4 // smlal.8h v4, v21, v27
+	WORD $0x4e3b82a5 // smlal2.8h v5, v21, v27
+	WORD $0x0e3b8326 // smlal.8h v6, v25, v27
+	WORD $0x4e3b8327 // smlal2.8h v7, v25, v27
+	WORD $0x0e3b8348 // smlal.8h v8, v26, v27
+	WORD $0x4e3b8343 // smlal2.8h v3, v26, v27
+	FMOVQ 16(R0), F27
+	WORD $0x0e3b82aa // smlal.8h v10, v21, v27
+	WORD $0x4e3b82ab // smlal2.8h v11, v21, v27
+	WORD $0x0e3b832c // smlal.8h v12, v25, v27
+	WORD $0x4e3b832d // smlal2.8h v13, v25, v27
+	WORD $0x0e3b834e // smlal.8h v14, v26, v27
+	WORD $0x4e3b8349 // smlal2.8h v9, v26, v27
+	FMOVQ 32(R0), F27
+	WORD $0x0e3b82b0 // smlal.8h v16, v21, v27
+	WORD $0x4e3b82b1 // smlal2.8h v17, v21, v27
+	WORD $0x0e3b8332 // smlal.8h v18, v25, v27
+	WORD $0x4e3b8333 // smlal2.8h v19, v25, v27
+	WORD $0x0e3b8354 // smlal.8h v20, v26, v27
+	WORD $0x4e3b834f // smlal2.8h v15, v26, v27
+	FMOVQ 48(R0), F27
+	WORD $0x0e3b82b6 // smlal.8h v22, v21, v27
+	WORD $0x4e3b82a0 // smlal2.8h v0, v21, v27
+	WORD $0x0e3b8337 // smlal.8h v23, v25, v27
+	WORD $0x4e3b8321 // smlal2.8h v1, v25, v27
+	WORD $0x0e3b8358 // smlal.8h v24, v26, v27
+	WORD $0x4e3b8342 // smlal2.8h v2, v26, v27
+	ADD $64, R0, R0
+	ADD $4, R7, R7
+	ADD $-1, R9, R9
+	CMP $1, R9
+	BGE loop95
+
+done96:
+	FMOVQ 0(R8), F21
+	WORD $0x4e65bc84 // addp.8h v4, v4, v5
+	WORD $0x4e606895 // sadalp.4s v21, v4
+	FMOVQ F21, 0(R8)
+	FMOVQ 16(R8), F4
+	WORD $0x4e6bbd4a // addp.8h v10, v10, v11
+	WORD $0x4e606944 // sadalp.4s v4, v10
+	FMOVQ F4, 16(R8)
+	FMOVQ 32(R8), F4
+	WORD $0x4e71be10 // addp.8h v16, v16, v17
+	WORD $0x4e606a04 // sadalp.4s v4, v16
+	FMOVQ F4, 32(R8)
+	FMOVQ 48(R8), F4
+	WORD $0x4e60bed6 // addp.8h v22, v22, v0
+	WORD $0x4e606ac4 // sadalp.4s v4, v22
+	FMOVQ F4, 48(R8)
+	FMOVQ 64(R8), F0
+	WORD $0x4e67bcc6 // addp.8h v6, v6, v7
+	WORD $0x4e6068c0 // sadalp.4s v0, v6
+	FMOVQ F0, 64(R8)
+	FMOVQ 80(R8), F0
+	WORD $0x4e6dbd8c // addp.8h v12, v12, v13
+	WORD $0x4e606980 // sadalp.4s v0, v12
+	FMOVQ F0, 80(R8)
+	FMOVQ 96(R8), F0
+	WORD $0x4e73be52 // addp.8h v18, v18, v19
+	WORD $0x4e606a40 // sadalp.4s v0, v18
+	FMOVQ F0, 96(R8)
+	FMOVQ 112(R8), F0
+	WORD $0x4e61bef7 // addp.8h v23, v23, v1
+	WORD $0x4e606ae0 // sadalp.4s v0, v23
+	FMOVQ F0, 112(R8)
+	FMOVQ 128(R8), F0
+	WORD $0x4e63bd08 // addp.8h v8, v8, v3
+	WORD $0x4e606900 // sadalp.4s v0, v8
+	FMOVQ F0, 128(R8)
+	FMOVQ 144(R8), F0
+	WORD $0x4e69bdce // addp.8h v14, v14, v9
+	WORD $0x4e6069c0 // sadalp.4s v0, v14
+	FMOVQ F0, 144(R8)
+	FMOVQ 160(R8), F0
+	WORD $0x4e6fbe94 // addp.8h v20, v20, v15
+	WORD $0x4e606a80 // sadalp.4s v0, v20
+	FMOVQ F0, 160(R8)
+	FMOVQ 176(R8), F0
+	WORD $0x4e62bf18 // addp.8h v24, v24, v2
+	WORD $0x4e606b00 // sadalp.4s v0, v24
+	FMOVQ F0, 176(R8)
+	ADD $-7, R3, R3
+	ADD $-1, R3, R3
+	CMP $1, R3
+	BGE loop92
+
+done93:
+	MOVD aScales_base+96(FP), R0
+	MOVD bScales_base+120(FP), R3
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R0), [V0.S4]
+	FMOVQ 0(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 16(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
+	FMOVQ 32(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
+	FMOVQ 48(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $4, R0, R11
+	VLD1R (R11), [V0.S4]
+	FMOVQ 64(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
+	FMOVQ 80(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
+	FMOVQ 96(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
+	FMOVQ 112(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R11
+	ADD $48, R11, R11
+	MOVD R11, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+	ADD R7<<2, R6, R6
+	ADD R10<<2, R9, R9
+	ADD $8, R0, R0
+	VLD1R (R0), [V0.S4]
+	FMOVQ 128(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 0(R0)
+	FMOVQ 144(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 16(R0)
+	FMOVQ 160(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD R2<<2, R9, R0
+	FMOVQ F1, 32(R0)
+	FMOVQ 176(R8), F1
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	VMOVI $0, V1.B16
+	VMOV V1.B16, V1.B16
+	ADD R2<<2, R6, R0
+	ADD $48, R0, R0
+	MOVD R0, R19
+	VLD1.P 4(R19), V1.S[0]
+	CMP $2, R1
+	BLT 7(PC)
+	VLD1.P 4(R19), V1.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V1.S[2]
+	CMP $3, R1
+	BEQ 2(PC)
+	VLD1.P 4(R19), V1.S[3]
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R9, R0
+	ADD $48, R0, R0
+	MOVD R0, R19
+	VST1.P V0.S[0], 4(R19)
+	CMP $2, R1
+	BLT 7(PC)
+	VST1.P V0.S[1], 4(R19)
+	BEQ 5(PC)
+	VST1.P V0.S[2], 4(R19)
+	CMP $3, R1
+	BEQ 2(PC)
+	VST1.P V0.S[3], 4(R19)
+
+done73:
 
 done1:
 	RET
@@ -4513,121 +3480,107 @@ done2:
 
 // func packPanelInt8NEON(dst []int8, scales []float32, offsets []int32, src []float32, srcStride int, rows int, cols int)
 TEXT ·packPanelInt8NEON(SB), NOSPLIT, $0-120
-	MOVD $0x7fffffff, R19
-	VDUP R19, V0.S4
 	MOVD $0xff, R19
-	VDUP R19, V1.S4
+	VDUP R19, V0.S4
 	MOVD cols+112(FP), R0
 	MOVD $0, R1
 	CMP $4, R0
 	BLT done2
 
 loop1:
-	MOVD $0x26800000, R19
-	VDUP R19, V2.S4
 	MOVD src_base+72(FP), R2
 	MOVD srcStride+96(FP), R3
+	MOVD $0x7fffffff, R19
+	VDUP R19, V1.S4
+	MOVD $0x26800000, R19
+	VDUP R19, V2.S4
 	MOVD rows+104(FP), R6
 	CMP $1, R6
 	BLT done4
 
 loop3:
-	ADD R1<<2, R2, R7
-	FMOVQ 0(R7), F3
-	WORD $0x4e201c63 // and v3, v3, v0
-	WORD $0x4ea36442 // smax v2, v2, v3
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD $8, R7
+	CMP $1, R7
+	BLT done7
+
+loop6:
+	CMP $0, R6
+	BLE end5
+	ADD R1<<2, R2, R8
+	FMOVQ 0(R8), F7
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
 	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BLE end5
+	ADD R1<<2, R2, R8
+	FMOVQ 0(R8), F7
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BLE end5
+	ADD R1<<2, R2, R8
+	FMOVQ 0(R8), F7
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BLE end5
+	ADD R1<<2, R2, R8
+	FMOVQ 0(R8), F7
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE loop6
+
+done7:
+
+end5:
+	WORD $0x4e211c63 // and v3, v3, v1
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	MOVD $0x3e010625, R19
+	VDUP R19, V5.S4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	WORD $0x4e211c63 // and v3, v3, v1
+	WORD $0x4ea36442 // smax v2, v2, v3
+	WORD $0x4e211c83 // and v3, v4, v1
+	WORD $0x4e23d4c3 // fadd v3, v6, v3
+	MOVD $0x3e010625, R19
+	VDUP R19, V4.S4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4e211c63 // and v3, v3, v1
+	WORD $0x4ea36442 // smax v2, v2, v3
+	ADD $1, R6, R6
 	ADD $-1, R6, R6
 	CMP $1, R6
 	BGE loop3
 
 done4:
 	MOVD $0x427c0000, R19
-	VDUP R19, V3.S4
-	WORD $0x6e23fc44 // fdiv v4, v2, v3
-	WORD $0x4ea2d445 // fsub v5, v2, v2
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e22fc62 // fdiv v2, v3, v2
-	MOVD scales_base+24(FP), R6
-	ADD R1<<2, R6, R6
-	FMOVQ F4, 0(R6)
-	VMOVI $0, V3.B16
-	VMOVI $0, V4.B16
-	MOVD dst_base+0(FP), R6
-	MOVD rows+104(FP), R7
-	NEG R3, R3
-	CMP $1, R7
-	BLT done6
-
-loop5:
-	ADD R3<<2, R2, R2
-	ADD R1<<2, R2, R8
-	FMOVQ 0(R8), F5
-	WORD $0x6e22dca5 // fmul v5, v5, v2
-	WORD $0x4e21a8a5 // fcvtns v5, v5
-	WORD $0x6ea58484 // sub v4, v4, v5
-	VSHL $8, V3.S4, V3.S4
-	WORD $0x4e211ca5 // and v5, v5, v1
-	WORD $0x4ea51c63 // orr v3, v3, v5
-	ADD $-1, R7, R8
-	ASR $2, R8
-	LSL $4, R8
-	ADD R8<<2, R6, R8
-	ADD R1<<2, R8, R8
-	FMOVQ F3, 0(R8)
-	ADD $-1, R7, R7
-	CMP $1, R7
-	BGE loop5
-
-done6:
-	MOVD offsets_base+48(FP), R2
-	VSHL $6, V4.S4, V2.S4
-	ADD R1<<2, R2, R2
-	FMOVQ F2, 0(R2)
-	ADD $4, R1, R1
-	ADD $-4, R0, R0
-	CMP $4, R0
-	BGE loop1
-
-done2:
-	CMP $0, R0
-	BLE done7
-	MOVD $0x26800000, R19
-	VDUP R19, V2.S4
-	MOVD src_base+72(FP), R2
-	MOVD srcStride+96(FP), R3
-	MOVD rows+104(FP), R6
-	CMP $1, R6
-	BLT done9
-
-loop8:
-	VMOVI $0, V3.B16
-	VMOV V3.B16, V3.B16
-	ADD R1<<2, R2, R7
-	MOVD R7, R19
-	VLD1.P 4(R19), V3.S[0]
-	CMP $2, R0
-	BLT 7(PC)
-	VLD1.P 4(R19), V3.S[1]
-	BEQ 5(PC)
-	VLD1.P 4(R19), V3.S[2]
-	CMP $3, R0
-	BEQ 2(PC)
-	VLD1.P 4(R19), V3.S[3]
-	WORD $0x4e201c63 // and v3, v3, v0
-	WORD $0x4ea36442 // smax v2, v2, v3
-	ADD R3<<2, R2, R2
-	ADD $-1, R6, R6
-	CMP $1, R6
-	BGE loop8
-
-done9:
-	MOVD $0x427c0000, R19
-	VDUP R19, V0.S4
-	WORD $0x6e20fc43 // fdiv v3, v2, v0
+	VDUP R19, V1.S4
+	WORD $0x6e21fc43 // fdiv v3, v2, v1
 	WORD $0x4ea2d444 // fsub v4, v2, v2
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e22fc00 // fdiv v0, v0, v2
+	WORD $0x6e22fc21 // fdiv v1, v1, v2
 	MOVD scales_base+24(FP), R6
 	ADD R1<<2, R6, R6
 	FMOVQ F3, 0(R6)
@@ -4637,9 +3590,190 @@ done9:
 	MOVD rows+104(FP), R7
 	NEG R3, R3
 	CMP $1, R7
-	BLT done11
+	BLT done9
 
-loop10:
+loop8:
+	ADD R3<<2, R2, R2
+	ADD R1<<2, R2, R8
+	FMOVQ 0(R8), F4
+	WORD $0x6e21dc84 // fmul v4, v4, v1
+	WORD $0x4e21a884 // fcvtns v4, v4
+	WORD $0x6ea48463 // sub v3, v3, v4
+	VSHL $8, V2.S4, V2.S4
+	WORD $0x4e201c84 // and v4, v4, v0
+	WORD $0x4ea41c42 // orr v2, v2, v4
+	ADD $-1, R7, R8
+	ASR $2, R8
+	LSL $4, R8
+	ADD R8<<2, R6, R8
+	ADD R1<<2, R8, R8
+	FMOVQ F2, 0(R8)
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE loop8
+
+done9:
+	MOVD offsets_base+48(FP), R2
+	VSHL $6, V3.S4, V1.S4
+	ADD R1<<2, R2, R2
+	FMOVQ F1, 0(R2)
+	ADD $4, R1, R1
+	ADD $-4, R0, R0
+	CMP $4, R0
+	BGE loop1
+
+done2:
+	CMP $0, R0
+	BLE done10
+	MOVD src_base+72(FP), R2
+	MOVD srcStride+96(FP), R3
+	MOVD $0x7fffffff, R19
+	VDUP R19, V1.S4
+	MOVD $0x26800000, R19
+	VDUP R19, V2.S4
+	MOVD rows+104(FP), R6
+	CMP $1, R6
+	BLT done12
+
+loop11:
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	MOVD $8, R7
+	CMP $1, R7
+	BLT done15
+
+loop14:
+	CMP $0, R6
+	BLE end13
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R1<<2, R2, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R0
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R0
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BLE end13
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R1<<2, R2, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R0
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R0
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BLE end13
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R1<<2, R2, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R0
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R0
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	CMP $0, R6
+	BLE end13
+	VMOVI $0, V7.B16
+	VMOV V7.B16, V7.B16
+	ADD R1<<2, R2, R8
+	MOVD R8, R19
+	VLD1.P 4(R19), V7.S[0]
+	CMP $2, R0
+	BLT 7(PC)
+	VLD1.P 4(R19), V7.S[1]
+	BEQ 5(PC)
+	VLD1.P 4(R19), V7.S[2]
+	CMP $3, R0
+	BEQ 2(PC)
+	VLD1.P 4(R19), V7.S[3]
+	WORD $0x4e211ce8 // and v8, v7, v1
+	WORD $0x4ea86442 // smax v2, v2, v8
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	ADD R3<<2, R2, R2
+	ADD $-1, R6, R6
+	ADD $-1, R7, R7
+	CMP $1, R7
+	BGE loop14
+
+done15:
+
+end13:
+	WORD $0x4e211c63 // and v3, v3, v1
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	MOVD $0x3e010625, R19
+	VDUP R19, V5.S4
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	WORD $0x4e211c63 // and v3, v3, v1
+	WORD $0x4ea36442 // smax v2, v2, v3
+	WORD $0x4e211c83 // and v3, v4, v1
+	WORD $0x4e23d4c3 // fadd v3, v6, v3
+	MOVD $0x3e010625, R19
+	VDUP R19, V4.S4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4e211c63 // and v3, v3, v1
+	WORD $0x4ea36442 // smax v2, v2, v3
+	ADD $1, R6, R6
+	ADD $-1, R6, R6
+	CMP $1, R6
+	BGE loop11
+
+done12:
+	MOVD $0x427c0000, R19
+	VDUP R19, V1.S4
+	WORD $0x6e21fc43 // fdiv v3, v2, v1
+	WORD $0x4ea2d444 // fsub v4, v2, v2
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e22fc21 // fdiv v1, v1, v2
+	MOVD scales_base+24(FP), R6
+	ADD R1<<2, R6, R6
+	FMOVQ F3, 0(R6)
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD dst_base+0(FP), R6
+	MOVD rows+104(FP), R7
+	NEG R3, R3
+	CMP $1, R7
+	BLT done17
+
+loop16:
 	ADD R3<<2, R2, R2
 	VMOVI $0, V4.B16
 	VMOV V4.B16, V4.B16
@@ -4654,11 +3788,11 @@ loop10:
 	CMP $3, R0
 	BEQ 2(PC)
 	VLD1.P 4(R19), V4.S[3]
-	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x6e21dc84 // fmul v4, v4, v1
 	WORD $0x4e21a884 // fcvtns v4, v4
 	WORD $0x6ea48463 // sub v3, v3, v4
 	VSHL $8, V2.S4, V2.S4
-	WORD $0x4e211c84 // and v4, v4, v1
+	WORD $0x4e201c84 // and v4, v4, v0
 	WORD $0x4ea41c42 // orr v2, v2, v4
 	ADD $-1, R7, R8
 	ASR $2, R8
@@ -4668,15 +3802,15 @@ loop10:
 	FMOVQ F2, 0(R8)
 	ADD $-1, R7, R7
 	CMP $1, R7
-	BGE loop10
+	BGE loop16
 
-done11:
+done17:
 	MOVD offsets_base+48(FP), R0
 	VSHL $6, V3.S4, V0.S4
 	ADD R1<<2, R0, R0
 	FMOVQ F0, 0(R0)
 
-done7:
+done10:
 	RET
 
 // func peakInt8NEON(count int)
@@ -4701,109 +3835,451 @@ TEXT ·peakInt8NEON(SB), NOSPLIT, $0-8
 	VMOVI $0, V17.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
+	VMOVI $0, V20.B16
+	VMOVI $0, V21.B16
+	VMOVI $0, V22.B16
+	VMOVI $0, V23.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
 	MOVD count+0(FP), R0
-	CMP $128, R0
+	CMP $768, R0
 	BLT done2
 
 loop1:
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a80 // sadalp.4s v0, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a81 // sadalp.4s v1, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a82 // sadalp.4s v2, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a83 // sadalp.4s v3, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a84 // sadalp.4s v4, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a85 // sadalp.4s v5, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a86 // sadalp.4s v6, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a87 // sadalp.4s v7, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a88 // sadalp.4s v8, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a89 // sadalp.4s v9, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a8a // sadalp.4s v10, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a8b // sadalp.4s v11, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a8c // sadalp.4s v12, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a8d // sadalp.4s v13, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a8e // sadalp.4s v14, v20
-	WORD $0x0e32c214 // smull.8h v20, v16, v18
-	WORD $0x4e32c215 // smull2.8h v21, v16, v18
-	WORD $0x0e338234 // smlal.8h v20, v17, v19
-	WORD $0x4e338235 // smlal2.8h v21, v17, v19
-	WORD $0x4e75be94 // addp.8h v20, v20, v21
-	WORD $0x4e606a8f // sadalp.4s v15, v20
-	ADD $-128, R0, R0
-	CMP $128, R0
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b40 // sadalp.4s v0, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b41 // sadalp.4s v1, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b42 // sadalp.4s v2, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b43 // sadalp.4s v3, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b44 // sadalp.4s v4, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b45 // sadalp.4s v5, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b46 // sadalp.4s v6, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b47 // sadalp.4s v7, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b48 // sadalp.4s v8, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b49 // sadalp.4s v9, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b4a // sadalp.4s v10, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b4b // sadalp.4s v11, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b4c // sadalp.4s v12, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b4d // sadalp.4s v13, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b4e // sadalp.4s v14, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b4f // sadalp.4s v15, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b50 // sadalp.4s v16, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b51 // sadalp.4s v17, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b52 // sadalp.4s v18, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b53 // sadalp.4s v19, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b54 // sadalp.4s v20, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b55 // sadalp.4s v21, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b56 // sadalp.4s v22, v26
+	WORD $0x0e39c31a // smull.8h v26, v24, v25
+	WORD $0x4e39c31b // smull2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x0e39831a // smlal.8h v26, v24, v25
+	WORD $0x4e39831b // smlal2.8h v27, v24, v25
+	WORD $0x4e7bbf5a // addp.8h v26, v26, v27
+	WORD $0x4e606b57 // sadalp.4s v23, v26
+	ADD $-768, R0, R0
+	CMP $768, R0
 	BGE loop1
 
 done2:

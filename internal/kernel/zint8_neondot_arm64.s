@@ -4,104 +4,104 @@
 
 #include "textflag.h"
 
-// func mulTileInt8NEONDot(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
-TEXT ·mulTileInt8NEONDot(SB), NOSPLIT, $0-224
-	MOVD rows+200(FP), R0
+// func mulTileInt8NEONDot(c []float32, start []float32, a []uint8, b []int8, aScales []float32, bScales []float32, offsets []int32, scratch []int32, cStride int, startStride int, aStride int, panelStride int, rows int, cols int, steps int)
+TEXT ·mulTileInt8NEONDot(SB), NOSPLIT, $0-248
+	MOVD rows+224(FP), R0
 	CMP $0, R0
 	BLE done1
 	CMP $1, R0
 	BGT more2
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done4
 
 loop3:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R7
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F2
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R6
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done6
 
 loop5:
-	VLD1R (R3), [V4.S4]
-	FMOVQ 0(R6), F5
+	VLD1R (R6), [V4.S4]
+	FMOVQ 0(R7), F5
 	WORD $0x4e859480 // sdot v0, v4, v5
-	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F5
 	WORD $0x4e859481 // sdot v1, v4, v5
-	FMOVQ 32(R6), F5
+	FMOVQ 32(R7), F5
 	WORD $0x4e859482 // sdot v2, v4, v5
-	FMOVQ 48(R6), F5
+	FMOVQ 48(R7), F5
 	WORD $0x4e859483 // sdot v3, v4, v5
-	ADD $64, R6, R6
-	ADD $4, R3, R3
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $64, R7, R7
+	ADD $4, R6, R6
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop5
 
 done6:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F4
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F5
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F6
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F7
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R3), [V8.S4]
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R3), [V4.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R6, R3
-	FMOVQ 0(R3), F4
-	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 0(R3), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
 	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F5
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	ADD R2<<2, R8, R3
 	FMOVQ F0, 0(R3)
 	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R8, R3
 	FMOVQ F0, 16(R3)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R8, R3
 	FMOVQ F0, 32(R3)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e27dc00 // fmul v0, v0, v7
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R8, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -115,44 +115,44 @@ done4:
 	CMP $4, R1
 	BGT more8
 	MOVD offsets_base+144(FP), R3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F0
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $1, R6
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done10
 
 loop9:
 	FMOVQ 0(R0), F1
-	VLD1R (R3), [V2.S4]
+	VLD1R (R6), [V2.S4]
 	WORD $0x4e819440 // sdot v0, v2, v1
 	ADD $64, R0, R0
-	ADD $4, R3, R3
-	ADD $-1, R6, R6
-	CMP $1, R6
+	ADD $4, R6, R6
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop9
 
 done10:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F1
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V2.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R7
+	MOVD cStride+192(FP), R8
+	VLD1R (R0), [V1.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -164,7 +164,7 @@ done10:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
+	ADD R2<<2, R7, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -182,58 +182,58 @@ more8:
 	BGT more11
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
+	ADD R2<<2, R3, R7
+	FMOVQ 0(R7), F0
 	ADD R2<<2, R3, R3
 	FMOVQ 16(R3), F1
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $1, R6
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done13
 
 loop12:
-	VLD1R (R3), [V2.S4]
+	VLD1R (R6), [V2.S4]
 	FMOVQ 0(R0), F3
 	WORD $0x4e839440 // sdot v0, v2, v3
 	FMOVQ 16(R0), F3
 	WORD $0x4e839441 // sdot v1, v2, v3
 	ADD $64, R0, R0
-	ADD $4, R3, R3
-	ADD $-1, R6, R6
-	CMP $1, R6
+	ADD $4, R6, R6
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop12
 
 done13:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F3
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V4.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R7
+	MOVD cStride+192(FP), R8
+	VLD1R (R0), [V2.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F2
-	WORD $0x4e22d400 // fadd v0, v0, v2
+	FMOVQ 0(R0), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
 	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F3
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	ADD R2<<2, R7, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -246,7 +246,7 @@ done13:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
+	ADD R2<<2, R7, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -265,24 +265,24 @@ more11:
 	BGT more14
 	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
+	ADD R2<<2, R3, R7
+	FMOVQ 0(R7), F0
+	ADD R2<<2, R3, R7
+	FMOVQ 16(R7), F1
 	ADD R2<<2, R3, R3
 	FMOVQ 32(R3), F2
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $1, R6
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done16
 
 loop15:
-	VLD1R (R3), [V3.S4]
+	VLD1R (R6), [V3.S4]
 	FMOVQ 0(R0), F4
 	WORD $0x4e849460 // sdot v0, v3, v4
 	FMOVQ 16(R0), F4
@@ -290,47 +290,47 @@ loop15:
 	FMOVQ 32(R0), F4
 	WORD $0x4e849462 // sdot v2, v3, v4
 	ADD $64, R0, R0
-	ADD $4, R3, R3
-	ADD $-1, R6, R6
-	CMP $1, R6
+	ADD $4, R6, R6
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop15
 
 done16:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F5
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V6.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R7
+	MOVD cStride+192(FP), R8
+	VLD1R (R0), [V3.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F3
-	WORD $0x4e23d400 // fadd v0, v0, v3
+	FMOVQ 0(R0), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	ADD R2<<2, R7, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e23dc00 // fmul v0, v0, v3
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R7, R0
 	FMOVQ F0, 16(R0)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -343,7 +343,7 @@ done16:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
+	ADD R2<<2, R7, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -360,26 +360,26 @@ done16:
 more14:
 	ADD $-12, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R6
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R7
+	LSL $2, R7
+	ADD R2<<2, R3, R7
+	FMOVQ 0(R7), F0
+	ADD R2<<2, R3, R7
+	FMOVQ 16(R7), F1
+	ADD R2<<2, R3, R7
+	FMOVQ 32(R7), F2
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R3
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R6
-	LSL $2, R6
-	MOVD steps+216(FP), R6
-	CMP $1, R6
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done18
 
 loop17:
-	VLD1R (R3), [V4.S4]
+	VLD1R (R6), [V4.S4]
 	FMOVQ 0(R0), F5
 	WORD $0x4e859480 // sdot v0, v4, v5
 	FMOVQ 16(R0), F5
@@ -389,57 +389,57 @@ loop17:
 	FMOVQ 48(R0), F5
 	WORD $0x4e859483 // sdot v3, v4, v5
 	ADD $64, R0, R0
-	ADD $4, R3, R3
-	ADD $-1, R6, R6
-	CMP $1, R6
+	ADD $4, R6, R6
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop17
 
 done18:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F7
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R6
-	MOVD cStride+168(FP), R7
-	VLD1R (R0), [V8.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R7
+	MOVD cStride+192(FP), R8
+	VLD1R (R0), [V4.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R3, R0
-	FMOVQ 0(R0), F4
-	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 0(R0), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
 	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F5
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	ADD R2<<2, R7, R0
 	FMOVQ F0, 0(R0)
 	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R7, R0
 	FMOVQ F0, 16(R0)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F1
-	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	ADD R2<<2, R7, R0
 	FMOVQ F0, 32(R0)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e27dc00 // fmul v0, v0, v7
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -452,7 +452,7 @@ done18:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R6, R0
+	ADD R2<<2, R7, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -472,146 +472,154 @@ more2:
 	CMP $2, R0
 	BGT more19
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done21
 
 loop20:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F6
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F7
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done23
 
 loop22:
-	VLD1R (R6), [V8.S4]
-	ADD R3<<0, R6, R9
+	VLD1R (R7), [V8.S4]
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V9.S4]
-	FMOVQ 0(R7), F10
+	FMOVQ 0(R8), F10
 	WORD $0x4e8a9500 // sdot v0, v8, v10
 	WORD $0x4e8a9524 // sdot v4, v9, v10
-	FMOVQ 16(R7), F10
+	FMOVQ 16(R8), F10
 	WORD $0x4e8a9501 // sdot v1, v8, v10
 	WORD $0x4e8a9525 // sdot v5, v9, v10
-	FMOVQ 32(R7), F10
+	FMOVQ 32(R8), F10
 	WORD $0x4e8a9502 // sdot v2, v8, v10
 	WORD $0x4e8a9526 // sdot v6, v9, v10
-	FMOVQ 48(R7), F10
+	FMOVQ 48(R8), F10
 	WORD $0x4e8a9503 // sdot v3, v8, v10
 	WORD $0x4e8a9527 // sdot v7, v9, v10
-	ADD $64, R7, R7
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop22
 
 done23:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F8
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F9
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F10
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F11
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V12.S4]
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R3), [V8.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	WORD $0x6e28dc00 // fmul v0, v0, v8
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F9
 	WORD $0x6e29dc00 // fmul v0, v0, v9
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F9
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 0(R11)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 16(R11)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 32(R11)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
 	ADD $4, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R2<<2, R6, R3
 	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 0(R3)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 16(R3)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 32(R3)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -625,62 +633,62 @@ done21:
 	CMP $4, R1
 	BGT more25
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F1
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done27
 
 loop26:
 	FMOVQ 0(R0), F2
-	VLD1R (R6), [V3.S4]
+	VLD1R (R7), [V3.S4]
 	WORD $0x4e829460 // sdot v0, v3, v2
-	ADD R3<<0, R6, R8
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V3.S4]
 	WORD $0x4e829461 // sdot v1, v3, v2
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop26
 
 done27:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F2
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V3.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V2.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e23dc00 // fmul v0, v0, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
-	VMOVI $0, V3.B16
-	VMOV V3.B16, V3.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V3.S[0]
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	VMOVI $0, V2.B16
+	VMOV V2.B16, V2.B16
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V2.S[0]
 	CMP $2, R1
 	BLT 7(PC)
-	VLD1.P 4(R19), V3.S[1]
+	VLD1.P 4(R19), V2.S[1]
 	BEQ 5(PC)
-	VLD1.P 4(R19), V3.S[2]
+	VLD1.P 4(R19), V2.S[2]
 	CMP $3, R1
 	BEQ 2(PC)
-	VLD1.P 4(R19), V3.S[3]
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	VLD1.P 4(R19), V2.S[3]
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -690,16 +698,18 @@ done27:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $4, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e22dc00 // fmul v0, v0, v2
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -711,7 +721,7 @@ done27:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -729,68 +739,68 @@ more25:
 	BGT more28
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F2
 	ADD R2<<2, R3, R3
 	FMOVQ 16(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done30
 
 loop29:
 	FMOVQ 0(R0), F4
 	FMOVQ 16(R0), F5
-	VLD1R (R6), [V6.S4]
+	VLD1R (R7), [V6.S4]
 	WORD $0x4e8494c0 // sdot v0, v6, v4
 	WORD $0x4e8594c1 // sdot v1, v6, v5
-	ADD R3<<0, R6, R8
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V6.S4]
 	WORD $0x4e8494c2 // sdot v2, v6, v4
 	WORD $0x4e8594c3 // sdot v3, v6, v5
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop29
 
 done30:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F5
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V6.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V4.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F7
-	WORD $0x4e27d400 // fadd v0, v0, v7
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F5
 	WORD $0x6e25dc00 // fmul v0, v0, v5
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F5
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -801,9 +811,9 @@ done30:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -813,24 +823,28 @@ done30:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $4, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e24dc21 // fmul v1, v1, v4
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -843,7 +857,7 @@ done30:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -862,31 +876,31 @@ more28:
 	BGT more31
 	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F2
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F3
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F4
 	ADD R2<<2, R3, R3
 	FMOVQ 32(R3), F5
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done33
 
 loop32:
-	VLD1R (R6), [V6.S4]
-	ADD R3<<0, R6, R8
+	VLD1R (R7), [V6.S4]
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V7.S4]
 	FMOVQ 0(R0), F8
 	WORD $0x4e8894c0 // sdot v0, v6, v8
@@ -898,49 +912,49 @@ loop32:
 	WORD $0x4e8894c2 // sdot v2, v6, v8
 	WORD $0x4e8894e5 // sdot v5, v7, v8
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop32
 
 done33:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F8
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V9.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V6.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
 	WORD $0x6e26dc00 // fmul v0, v0, v6
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F10
-	WORD $0x4e2ad400 // fadd v0, v0, v10
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F7
 	WORD $0x6e27dc00 // fmul v0, v0, v7
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F7
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -951,9 +965,9 @@ done33:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -963,32 +977,38 @@ done33:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $4, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e26dc21 // fmul v1, v1, v6
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e27dc21 // fmul v1, v1, v7
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -1001,7 +1021,7 @@ done33:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -1018,35 +1038,35 @@ done33:
 more31:
 	ADD $-12, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F2
+	ADD R2<<2, R3, R8
+	FMOVQ 48(R8), F3
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F4
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F5
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F6
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F7
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done35
 
 loop34:
-	VLD1R (R6), [V8.S4]
-	ADD R3<<0, R6, R8
+	VLD1R (R7), [V8.S4]
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V9.S4]
 	FMOVQ 0(R0), F10
 	WORD $0x4e8a9500 // sdot v0, v8, v10
@@ -1061,59 +1081,59 @@ loop34:
 	WORD $0x4e8a9503 // sdot v3, v8, v10
 	WORD $0x4e8a9527 // sdot v7, v9, v10
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop34
 
 done35:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F11
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V12.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V8.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	WORD $0x6e28dc00 // fmul v0, v0, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F9
 	WORD $0x6e29dc00 // fmul v0, v0, v9
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F9
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 32(R10)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -1124,9 +1144,9 @@ done35:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1136,40 +1156,48 @@ done35:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $4, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 32(R0)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -1182,7 +1210,7 @@ done35:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -1202,196 +1230,212 @@ more19:
 	CMP $3, R0
 	BGT more36
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done38
 
 loop37:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F6
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F7
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F8
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F9
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F10
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done40
 
 loop39:
-	VLD1R (R6), [V12.S4]
-	ADD R3<<0, R6, R9
+	VLD1R (R7), [V12.S4]
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V13.S4]
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V14.S4]
-	FMOVQ 0(R7), F15
+	FMOVQ 0(R8), F15
 	WORD $0x4e8f9580 // sdot v0, v12, v15
 	WORD $0x4e8f95a4 // sdot v4, v13, v15
 	WORD $0x4e8f95c8 // sdot v8, v14, v15
-	FMOVQ 16(R7), F15
+	FMOVQ 16(R8), F15
 	WORD $0x4e8f9581 // sdot v1, v12, v15
 	WORD $0x4e8f95a5 // sdot v5, v13, v15
 	WORD $0x4e8f95c9 // sdot v9, v14, v15
-	FMOVQ 32(R7), F15
+	FMOVQ 32(R8), F15
 	WORD $0x4e8f9582 // sdot v2, v12, v15
 	WORD $0x4e8f95a6 // sdot v6, v13, v15
 	WORD $0x4e8f95ca // sdot v10, v14, v15
-	FMOVQ 48(R7), F15
+	FMOVQ 48(R8), F15
 	WORD $0x4e8f9583 // sdot v3, v12, v15
 	WORD $0x4e8f95a7 // sdot v7, v13, v15
 	WORD $0x4e8f95cb // sdot v11, v14, v15
-	ADD $64, R7, R7
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop39
 
 done40:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F12
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F13
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F14
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F15
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V16.S4]
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R3), [V12.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e30dc00 // fmul v0, v0, v16
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F17
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F13
 	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F13
+	WORD $0x4e2dd400 // fadd v0, v0, v13
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 0(R11)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 16(R11)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 32(R11)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $4, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
 	ADD $8, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	ADD R2<<2, R6, R3
 	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 0(R3)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 16(R3)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 32(R3)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -1405,67 +1449,67 @@ done38:
 	CMP $4, R1
 	BGT more42
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F1
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F1
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F2
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done44
 
 loop43:
 	FMOVQ 0(R0), F3
-	VLD1R (R6), [V4.S4]
+	VLD1R (R7), [V4.S4]
 	WORD $0x4e839480 // sdot v0, v4, v3
-	ADD R3<<0, R6, R8
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V4.S4]
 	WORD $0x4e839481 // sdot v1, v4, v3
-	ADD R3<<1, R6, R8
+	ADD R6<<1, R7, R8
 	VLD1R (R8), [V4.S4]
 	WORD $0x4e839482 // sdot v2, v4, v3
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop43
 
 done44:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F3
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V4.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V3.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
 	WORD $0x6e23dc00 // fmul v0, v0, v3
-	VMOVI $0, V4.B16
-	VMOV V4.B16, V4.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V4.S[0]
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	VMOVI $0, V3.B16
+	VMOV V3.B16, V3.B16
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V3.S[0]
 	CMP $2, R1
 	BLT 7(PC)
-	VLD1.P 4(R19), V4.S[1]
+	VLD1.P 4(R19), V3.S[1]
 	BEQ 5(PC)
-	VLD1.P 4(R19), V4.S[2]
+	VLD1.P 4(R19), V3.S[2]
 	CMP $3, R1
 	BEQ 2(PC)
-	VLD1.P 4(R19), V4.S[3]
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	VLD1.P 4(R19), V3.S[3]
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1475,17 +1519,19 @@ done44:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e23dc00 // fmul v0, v0, v3
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -1496,8 +1542,8 @@ done44:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1507,16 +1553,18 @@ done44:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $8, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e23dc00 // fmul v0, v0, v3
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -1528,7 +1576,7 @@ done44:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -1546,76 +1594,76 @@ more42:
 	BGT more45
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F2
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F3
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F4
 	ADD R2<<2, R3, R3
 	FMOVQ 16(R3), F5
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done47
 
 loop46:
 	FMOVQ 0(R0), F6
 	FMOVQ 16(R0), F7
-	VLD1R (R6), [V8.S4]
+	VLD1R (R7), [V8.S4]
 	WORD $0x4e869500 // sdot v0, v8, v6
 	WORD $0x4e879501 // sdot v1, v8, v7
-	ADD R3<<0, R6, R8
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V8.S4]
 	WORD $0x4e869502 // sdot v2, v8, v6
 	WORD $0x4e879503 // sdot v3, v8, v7
-	ADD R3<<1, R6, R8
+	ADD R6<<1, R7, R8
 	VLD1R (R8), [V8.S4]
 	WORD $0x4e869504 // sdot v4, v8, v6
 	WORD $0x4e879505 // sdot v5, v8, v7
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop46
 
 done47:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F7
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V8.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V6.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e28dc00 // fmul v0, v0, v8
 	WORD $0x6e26dc00 // fmul v0, v0, v6
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F7
 	WORD $0x6e27dc00 // fmul v0, v0, v7
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F7
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -1626,9 +1674,9 @@ done47:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1638,26 +1686,30 @@ done47:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e26dc21 // fmul v1, v1, v6
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e27dc00 // fmul v0, v0, v7
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -1668,9 +1720,9 @@ done47:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1680,24 +1732,28 @@ done47:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $8, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e26dc21 // fmul v1, v1, v6
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e27dc00 // fmul v0, v0, v7
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -1710,7 +1766,7 @@ done47:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -1729,96 +1785,96 @@ more45:
 	BGT more48
 	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F2
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F3
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F4
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F5
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F6
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F7
 	ADD R2<<2, R3, R3
 	FMOVQ 32(R3), F8
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done50
 
 loop49:
 	FMOVQ 0(R0), F9
 	FMOVQ 16(R0), F10
 	FMOVQ 32(R0), F11
-	VLD1R (R6), [V12.S4]
+	VLD1R (R7), [V12.S4]
 	WORD $0x4e899580 // sdot v0, v12, v9
 	WORD $0x4e8a9581 // sdot v1, v12, v10
 	WORD $0x4e8b9582 // sdot v2, v12, v11
-	ADD R3<<0, R6, R8
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V12.S4]
 	WORD $0x4e899583 // sdot v3, v12, v9
 	WORD $0x4e8a9584 // sdot v4, v12, v10
 	WORD $0x4e8b9585 // sdot v5, v12, v11
-	ADD R3<<1, R6, R8
+	ADD R6<<1, R7, R8
 	VLD1R (R8), [V12.S4]
 	WORD $0x4e899586 // sdot v6, v12, v9
 	WORD $0x4e8a9587 // sdot v7, v12, v10
 	WORD $0x4e8b9588 // sdot v8, v12, v11
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop49
 
 done50:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F11
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V12.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V9.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	WORD $0x6e29dc00 // fmul v0, v0, v9
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F10
 	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F10
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -1829,9 +1885,9 @@ done50:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1841,34 +1897,40 @@ done50:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -1879,9 +1941,9 @@ done50:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -1891,32 +1953,38 @@ done50:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $8, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e29dc21 // fmul v1, v1, v9
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -1929,7 +1997,7 @@ done50:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -1946,45 +2014,45 @@ done50:
 more48:
 	ADD $-12, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	MOVD panelStride+216(FP), R8
+	LSL $2, R8
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F0
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F1
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F2
+	ADD R2<<2, R3, R8
+	FMOVQ 48(R8), F3
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F4
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F5
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F6
+	ADD R2<<2, R3, R8
+	FMOVQ 48(R8), F7
+	ADD R2<<2, R3, R8
+	FMOVQ 0(R8), F8
+	ADD R2<<2, R3, R8
+	FMOVQ 16(R8), F9
+	ADD R2<<2, R3, R8
+	FMOVQ 32(R8), F10
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	MOVD panelStride+192(FP), R7
-	LSL $2, R7
-	MOVD steps+216(FP), R7
-	CMP $1, R7
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done52
 
 loop51:
-	VLD1R (R6), [V12.S4]
-	ADD R3<<0, R6, R8
+	VLD1R (R7), [V12.S4]
+	ADD R6<<0, R7, R8
 	VLD1R (R8), [V13.S4]
-	ADD R3<<1, R6, R8
+	ADD R6<<1, R7, R8
 	VLD1R (R8), [V14.S4]
 	FMOVQ 0(R0), F15
 	WORD $0x4e8f9580 // sdot v0, v12, v15
@@ -2003,59 +2071,59 @@ loop51:
 	WORD $0x4e8f95a7 // sdot v7, v13, v15
 	WORD $0x4e8f95cb // sdot v11, v14, v15
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R7, R7
-	CMP $1, R7
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop51
 
 done52:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F15
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V16.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V12.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e30dc00 // fmul v0, v0, v16
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F17
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F13
 	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F13
+	WORD $0x4e2dd400 // fadd v0, v0, v13
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2edc00 // fmul v0, v0, v14
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 32(R10)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e30dc00 // fmul v0, v0, v16
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2066,9 +2134,9 @@ done52:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2078,42 +2146,50 @@ done52:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2124,9 +2200,9 @@ done52:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2136,40 +2212,48 @@ done52:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $8, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2edc21 // fmul v1, v1, v14
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 32(R0)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -2182,7 +2266,7 @@ done52:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -2202,247 +2286,271 @@ more36:
 	CMP $4, R0
 	BGT more53
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done55
 
 loop54:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	ADD R6<<1, R6, R9
+	MOVD panelStride+216(FP), R10
+	LSL $2, R10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F3
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F4
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F5
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F6
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F7
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F8
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F9
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F10
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F11
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F13
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F14
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F15
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	ADD R3<<1, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $1, R9
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done57
 
 loop56:
-	FMOVQ 0(R7), F16
-	FMOVQ 16(R7), F17
-	FMOVQ 32(R7), F18
-	FMOVQ 48(R7), F19
-	VLD1R (R6), [V20.S4]
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	VLD1R (R7), [V20.S4]
 	WORD $0x4e909680 // sdot v0, v20, v16
 	WORD $0x4e919681 // sdot v1, v20, v17
 	WORD $0x4e929682 // sdot v2, v20, v18
 	WORD $0x4e939683 // sdot v3, v20, v19
-	ADD R3<<0, R6, R10
+	ADD R6<<0, R7, R10
 	VLD1R (R10), [V20.S4]
 	WORD $0x4e909684 // sdot v4, v20, v16
 	WORD $0x4e919685 // sdot v5, v20, v17
 	WORD $0x4e929686 // sdot v6, v20, v18
 	WORD $0x4e939687 // sdot v7, v20, v19
-	ADD R3<<1, R6, R10
+	ADD R6<<1, R7, R10
 	VLD1R (R10), [V20.S4]
 	WORD $0x4e909688 // sdot v8, v20, v16
 	WORD $0x4e919689 // sdot v9, v20, v17
 	WORD $0x4e92968a // sdot v10, v20, v18
 	WORD $0x4e93968b // sdot v11, v20, v19
-	ADD R8<<0, R6, R10
+	ADD R9<<0, R7, R10
 	VLD1R (R10), [V20.S4]
 	WORD $0x4e90968c // sdot v12, v20, v16
 	WORD $0x4e91968d // sdot v13, v20, v17
 	WORD $0x4e92968e // sdot v14, v20, v18
 	WORD $0x4e93968f // sdot v15, v20, v19
-	ADD $64, R7, R7
-	ADD $4, R6, R6
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop56
 
 done57:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F16
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F17
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F18
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F19
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V20.S4]
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R3), [V16.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
 	WORD $0x6e30dc00 // fmul v0, v0, v16
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F21
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F17
 	WORD $0x6e31dc00 // fmul v0, v0, v17
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F17
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 0(R11)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 16(R11)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 32(R11)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $4, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $8, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $8, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
 	ADD $12, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
 	ADD R2<<2, R6, R3
 	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 0(R3)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 16(R3)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 32(R3)
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -2456,73 +2564,73 @@ done55:
 	CMP $4, R1
 	BGT more59
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F2
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F3
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done61
 
 loop60:
 	FMOVQ 0(R0), F4
-	VLD1R (R6), [V5.S4]
+	VLD1R (R7), [V5.S4]
 	WORD $0x4e8494a0 // sdot v0, v5, v4
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V5.S4]
 	WORD $0x4e8494a1 // sdot v1, v5, v4
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V5.S4]
 	WORD $0x4e8494a2 // sdot v2, v5, v4
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V5.S4]
 	WORD $0x4e8494a3 // sdot v3, v5, v4
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop60
 
 done61:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F4
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V5.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V4.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	VMOVI $0, V5.B16
-	VMOV V5.B16, V5.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V5.S[0]
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	VMOVI $0, V4.B16
+	VMOV V4.B16, V4.B16
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V4.S[0]
 	CMP $2, R1
 	BLT 7(PC)
-	VLD1.P 4(R19), V5.S[1]
+	VLD1.P 4(R19), V4.S[1]
 	BEQ 5(PC)
-	VLD1.P 4(R19), V5.S[2]
+	VLD1.P 4(R19), V4.S[2]
 	CMP $3, R1
 	BEQ 2(PC)
-	VLD1.P 4(R19), V5.S[3]
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	VLD1.P 4(R19), V4.S[3]
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2532,17 +2640,19 @@ done61:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2553,8 +2663,8 @@ done61:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2564,17 +2674,19 @@ done61:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2585,8 +2697,8 @@ done61:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2596,16 +2708,18 @@ done61:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $12, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -2617,7 +2731,7 @@ done61:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -2635,85 +2749,85 @@ more59:
 	BGT more62
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F6
 	ADD R2<<2, R3, R3
 	FMOVQ 16(R3), F7
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done64
 
 loop63:
 	FMOVQ 0(R0), F8
 	FMOVQ 16(R0), F9
-	VLD1R (R6), [V10.S4]
+	VLD1R (R7), [V10.S4]
 	WORD $0x4e889540 // sdot v0, v10, v8
 	WORD $0x4e899541 // sdot v1, v10, v9
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V10.S4]
 	WORD $0x4e889542 // sdot v2, v10, v8
 	WORD $0x4e899543 // sdot v3, v10, v9
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V10.S4]
 	WORD $0x4e889544 // sdot v4, v10, v8
 	WORD $0x4e899545 // sdot v5, v10, v9
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V10.S4]
 	WORD $0x4e889546 // sdot v6, v10, v8
 	WORD $0x4e899547 // sdot v7, v10, v9
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop63
 
 done64:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F9
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V10.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V8.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2adc00 // fmul v0, v0, v10
 	WORD $0x6e28dc00 // fmul v0, v0, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F11
-	WORD $0x4e2bd400 // fadd v0, v0, v11
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2adc00 // fmul v0, v0, v10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F9
 	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F9
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2724,9 +2838,9 @@ done64:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2736,26 +2850,30 @@ done64:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2766,9 +2884,9 @@ done64:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2778,26 +2896,30 @@ done64:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2808,9 +2930,9 @@ done64:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2820,24 +2942,28 @@ done64:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $12, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e28dc21 // fmul v1, v1, v8
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e29dc00 // fmul v0, v0, v9
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -2850,7 +2976,7 @@ done64:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -2869,108 +2995,108 @@ more62:
 	BGT more65
 	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F10
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F6
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F7
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F9
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F10
 	ADD R2<<2, R3, R3
 	FMOVQ 32(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done67
 
 loop66:
 	FMOVQ 0(R0), F12
 	FMOVQ 16(R0), F13
 	FMOVQ 32(R0), F14
-	VLD1R (R6), [V15.S4]
+	VLD1R (R7), [V15.S4]
 	WORD $0x4e8c95e0 // sdot v0, v15, v12
 	WORD $0x4e8d95e1 // sdot v1, v15, v13
 	WORD $0x4e8e95e2 // sdot v2, v15, v14
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V15.S4]
 	WORD $0x4e8c95e3 // sdot v3, v15, v12
 	WORD $0x4e8d95e4 // sdot v4, v15, v13
 	WORD $0x4e8e95e5 // sdot v5, v15, v14
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V15.S4]
 	WORD $0x4e8c95e6 // sdot v6, v15, v12
 	WORD $0x4e8d95e7 // sdot v7, v15, v13
 	WORD $0x4e8e95e8 // sdot v8, v15, v14
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V15.S4]
 	WORD $0x4e8c95e9 // sdot v9, v15, v12
 	WORD $0x4e8d95ea // sdot v10, v15, v13
 	WORD $0x4e8e95eb // sdot v11, v15, v14
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop66
 
 done67:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F14
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V15.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V12.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F16
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F13
 	WORD $0x6e2ddc00 // fmul v0, v0, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F13
+	WORD $0x4e2dd400 // fadd v0, v0, v13
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	WORD $0x6e2edc00 // fmul v0, v0, v14
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -2981,9 +3107,9 @@ done67:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -2993,34 +3119,40 @@ done67:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3031,9 +3163,9 @@ done67:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3043,34 +3175,40 @@ done67:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3081,9 +3219,9 @@ done67:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3093,32 +3231,38 @@ done67:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $12, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2ddc21 // fmul v1, v1, v13
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -3131,7 +3275,7 @@ done67:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -3148,47 +3292,47 @@ done67:
 more65:
 	ADD $-12, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F6
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F7
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F8
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F9
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F10
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F11
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F12
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F13
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F14
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F15
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done69
 
 loop68:
@@ -3196,83 +3340,83 @@ loop68:
 	FMOVQ 16(R0), F17
 	FMOVQ 32(R0), F18
 	FMOVQ 48(R0), F19
-	VLD1R (R6), [V20.S4]
+	VLD1R (R7), [V20.S4]
 	WORD $0x4e909680 // sdot v0, v20, v16
 	WORD $0x4e919681 // sdot v1, v20, v17
 	WORD $0x4e929682 // sdot v2, v20, v18
 	WORD $0x4e939683 // sdot v3, v20, v19
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V20.S4]
 	WORD $0x4e909684 // sdot v4, v20, v16
 	WORD $0x4e919685 // sdot v5, v20, v17
 	WORD $0x4e929686 // sdot v6, v20, v18
 	WORD $0x4e939687 // sdot v7, v20, v19
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V20.S4]
 	WORD $0x4e909688 // sdot v8, v20, v16
 	WORD $0x4e919689 // sdot v9, v20, v17
 	WORD $0x4e92968a // sdot v10, v20, v18
 	WORD $0x4e93968b // sdot v11, v20, v19
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V20.S4]
 	WORD $0x4e90968c // sdot v12, v20, v16
 	WORD $0x4e91968d // sdot v13, v20, v17
 	WORD $0x4e92968e // sdot v14, v20, v18
 	WORD $0x4e93968f // sdot v15, v20, v19
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop68
 
 done69:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F16
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F17
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F18
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F19
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V20.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V16.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
 	WORD $0x6e30dc00 // fmul v0, v0, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F21
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F17
 	WORD $0x6e31dc00 // fmul v0, v0, v17
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F17
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 32(R10)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6e33dc00 // fmul v0, v0, v19
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3283,9 +3427,9 @@ done69:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3295,42 +3439,50 @@ done69:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3341,9 +3493,9 @@ done69:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3353,42 +3505,50 @@ done69:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3399,9 +3559,9 @@ done69:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3411,40 +3571,48 @@ done69:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $12, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e31dc21 // fmul v1, v1, v17
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 32(R0)
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e33dc00 // fmul v0, v0, v19
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -3457,7 +3625,7 @@ done69:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -3477,297 +3645,329 @@ more53:
 	CMP $5, R0
 	BGT more70
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done72
 
 loop71:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F15
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F16
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F17
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F18
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	ADD R6<<1, R6, R9
+	MOVD panelStride+216(FP), R10
+	LSL $2, R10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F3
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F4
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F5
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F6
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F7
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F8
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F9
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F10
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F11
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F13
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F14
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F15
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F16
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F17
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F18
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F19
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	ADD R3<<1, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $1, R9
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done74
 
 loop73:
-	FMOVQ 0(R7), F20
-	FMOVQ 16(R7), F21
-	FMOVQ 32(R7), F22
-	FMOVQ 48(R7), F23
-	VLD1R (R6), [V24.S4]
+	FMOVQ 0(R8), F20
+	FMOVQ 16(R8), F21
+	FMOVQ 32(R8), F22
+	FMOVQ 48(R8), F23
+	VLD1R (R7), [V24.S4]
 	WORD $0x4e949700 // sdot v0, v24, v20
 	WORD $0x4e959701 // sdot v1, v24, v21
 	WORD $0x4e969702 // sdot v2, v24, v22
 	WORD $0x4e979703 // sdot v3, v24, v23
-	ADD R3<<0, R6, R10
+	ADD R6<<0, R7, R10
 	VLD1R (R10), [V24.S4]
 	WORD $0x4e949704 // sdot v4, v24, v20
 	WORD $0x4e959705 // sdot v5, v24, v21
 	WORD $0x4e969706 // sdot v6, v24, v22
 	WORD $0x4e979707 // sdot v7, v24, v23
-	ADD R3<<1, R6, R10
+	ADD R6<<1, R7, R10
 	VLD1R (R10), [V24.S4]
 	WORD $0x4e949708 // sdot v8, v24, v20
 	WORD $0x4e959709 // sdot v9, v24, v21
 	WORD $0x4e96970a // sdot v10, v24, v22
 	WORD $0x4e97970b // sdot v11, v24, v23
-	ADD R8<<0, R6, R10
+	ADD R9<<0, R7, R10
 	VLD1R (R10), [V24.S4]
 	WORD $0x4e94970c // sdot v12, v24, v20
 	WORD $0x4e95970d // sdot v13, v24, v21
 	WORD $0x4e96970e // sdot v14, v24, v22
 	WORD $0x4e97970f // sdot v15, v24, v23
-	ADD R3<<2, R6, R10
+	ADD R6<<2, R7, R10
 	VLD1R (R10), [V24.S4]
 	WORD $0x4e949710 // sdot v16, v24, v20
 	WORD $0x4e959711 // sdot v17, v24, v21
 	WORD $0x4e969712 // sdot v18, v24, v22
 	WORD $0x4e979713 // sdot v19, v24, v23
-	ADD $64, R7, R7
-	ADD $4, R6, R6
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop73
 
 done74:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F20
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F21
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F22
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F23
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V24.S4]
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R3), [V20.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e34dc00 // fmul v0, v0, v20
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F25
-	WORD $0x4e39d400 // fadd v0, v0, v25
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F21
 	WORD $0x6e35dc00 // fmul v0, v0, v21
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F21
+	WORD $0x4e35d400 // fadd v0, v0, v21
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 0(R11)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 16(R11)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 32(R11)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $4, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $8, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $8, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $12, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $12, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
 	ADD $16, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4e21da01 // scvtf v1, v16
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
 	ADD R2<<2, R6, R3
 	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 0(R3)
 	WORD $0x4e21da21 // scvtf v1, v17
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 16(R3)
 	WORD $0x4e21da41 // scvtf v1, v18
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 32(R3)
 	WORD $0x4e21da61 // scvtf v1, v19
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -3781,78 +3981,78 @@ done72:
 	CMP $4, R1
 	BGT more76
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F3
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F4
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done78
 
 loop77:
 	FMOVQ 0(R0), F5
-	VLD1R (R6), [V6.S4]
+	VLD1R (R7), [V6.S4]
 	WORD $0x4e8594c0 // sdot v0, v6, v5
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V6.S4]
 	WORD $0x4e8594c1 // sdot v1, v6, v5
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V6.S4]
 	WORD $0x4e8594c2 // sdot v2, v6, v5
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V6.S4]
 	WORD $0x4e8594c3 // sdot v3, v6, v5
-	ADD R3<<2, R6, R9
+	ADD R6<<2, R7, R9
 	VLD1R (R9), [V6.S4]
 	WORD $0x4e8594c4 // sdot v4, v6, v5
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop77
 
 done78:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F5
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V6.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V5.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6e25dc00 // fmul v0, v0, v5
-	VMOVI $0, V6.B16
-	VMOV V6.B16, V6.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V6.S[0]
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	VMOVI $0, V5.B16
+	VMOV V5.B16, V5.B16
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V5.S[0]
 	CMP $2, R1
 	BLT 7(PC)
-	VLD1.P 4(R19), V6.S[1]
+	VLD1.P 4(R19), V5.S[1]
 	BEQ 5(PC)
-	VLD1.P 4(R19), V6.S[2]
+	VLD1.P 4(R19), V5.S[2]
 	CMP $3, R1
 	BEQ 2(PC)
-	VLD1.P 4(R19), V6.S[3]
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	VLD1.P 4(R19), V5.S[3]
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3862,17 +4062,19 @@ done78:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3883,8 +4085,8 @@ done78:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3894,17 +4096,19 @@ done78:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3915,8 +4119,8 @@ done78:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3926,17 +4130,19 @@ done78:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -3947,8 +4153,8 @@ done78:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -3958,16 +4164,18 @@ done78:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $16, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e25dc00 // fmul v0, v0, v5
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -3979,7 +4187,7 @@ done78:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -3997,93 +4205,93 @@ more76:
 	BGT more79
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F6
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F7
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F8
 	ADD R2<<2, R3, R3
 	FMOVQ 16(R3), F9
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done81
 
 loop80:
 	FMOVQ 0(R0), F10
 	FMOVQ 16(R0), F11
-	VLD1R (R6), [V12.S4]
+	VLD1R (R7), [V12.S4]
 	WORD $0x4e8a9580 // sdot v0, v12, v10
 	WORD $0x4e8b9581 // sdot v1, v12, v11
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V12.S4]
 	WORD $0x4e8a9582 // sdot v2, v12, v10
 	WORD $0x4e8b9583 // sdot v3, v12, v11
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V12.S4]
 	WORD $0x4e8a9584 // sdot v4, v12, v10
 	WORD $0x4e8b9585 // sdot v5, v12, v11
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V12.S4]
 	WORD $0x4e8a9586 // sdot v6, v12, v10
 	WORD $0x4e8b9587 // sdot v7, v12, v11
-	ADD R3<<2, R6, R9
+	ADD R6<<2, R7, R9
 	VLD1R (R9), [V12.S4]
 	WORD $0x4e8a9588 // sdot v8, v12, v10
 	WORD $0x4e8b9589 // sdot v9, v12, v11
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop80
 
 done81:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F10
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F11
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V12.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V10.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
 	WORD $0x6e2adc00 // fmul v0, v0, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F13
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F11
 	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F11
+	WORD $0x4e2bd400 // fadd v0, v0, v11
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e2adc00 // fmul v0, v0, v10
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4094,9 +4302,9 @@ done81:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4106,26 +4314,30 @@ done81:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4136,9 +4348,9 @@ done81:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4148,26 +4360,30 @@ done81:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4178,9 +4394,9 @@ done81:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4190,26 +4406,30 @@ done81:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4220,9 +4440,9 @@ done81:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4232,24 +4452,28 @@ done81:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $16, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2adc21 // fmul v1, v1, v10
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -4262,7 +4486,7 @@ done81:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -4281,119 +4505,119 @@ more79:
 	BGT more82
 	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F6
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F7
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F8
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F9
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F10
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F11
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F12
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F13
 	ADD R2<<2, R3, R3
 	FMOVQ 32(R3), F14
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done84
 
 loop83:
 	FMOVQ 0(R0), F15
 	FMOVQ 16(R0), F16
 	FMOVQ 32(R0), F17
-	VLD1R (R6), [V18.S4]
+	VLD1R (R7), [V18.S4]
 	WORD $0x4e8f9640 // sdot v0, v18, v15
 	WORD $0x4e909641 // sdot v1, v18, v16
 	WORD $0x4e919642 // sdot v2, v18, v17
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V18.S4]
 	WORD $0x4e8f9643 // sdot v3, v18, v15
 	WORD $0x4e909644 // sdot v4, v18, v16
 	WORD $0x4e919645 // sdot v5, v18, v17
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V18.S4]
 	WORD $0x4e8f9646 // sdot v6, v18, v15
 	WORD $0x4e909647 // sdot v7, v18, v16
 	WORD $0x4e919648 // sdot v8, v18, v17
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V18.S4]
 	WORD $0x4e8f9649 // sdot v9, v18, v15
 	WORD $0x4e90964a // sdot v10, v18, v16
 	WORD $0x4e91964b // sdot v11, v18, v17
-	ADD R3<<2, R6, R9
+	ADD R6<<2, R7, R9
 	VLD1R (R9), [V18.S4]
 	WORD $0x4e8f964c // sdot v12, v18, v15
 	WORD $0x4e90964d // sdot v13, v18, v16
 	WORD $0x4e91964e // sdot v14, v18, v17
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop83
 
 done84:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F15
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F16
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F17
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V18.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V15.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e32dc00 // fmul v0, v0, v18
 	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F19
-	WORD $0x4e33d400 // fadd v0, v0, v19
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e32dc00 // fmul v0, v0, v18
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F16
 	WORD $0x6e30dc00 // fmul v0, v0, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F16
+	WORD $0x4e30d400 // fadd v0, v0, v16
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	WORD $0x6e31dc00 // fmul v0, v0, v17
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4404,9 +4628,9 @@ done84:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4416,34 +4640,40 @@ done84:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e31dc00 // fmul v0, v0, v17
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4454,9 +4684,9 @@ done84:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4466,34 +4696,40 @@ done84:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e31dc00 // fmul v0, v0, v17
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4504,9 +4740,9 @@ done84:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4516,34 +4752,40 @@ done84:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e31dc00 // fmul v0, v0, v17
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4554,9 +4796,9 @@ done84:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4566,32 +4808,38 @@ done84:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $16, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e30dc21 // fmul v1, v1, v16
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e31dc00 // fmul v0, v0, v17
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -4604,7 +4852,7 @@ done84:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -4621,55 +4869,55 @@ done84:
 more82:
 	ADD $-12, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F15
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F16
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F17
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F18
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	MOVD panelStride+216(FP), R9
+	LSL $2, R9
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F0
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F1
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F3
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F4
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F5
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F6
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F7
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F8
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F9
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F10
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F11
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F12
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F13
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F14
+	ADD R2<<2, R3, R9
+	FMOVQ 48(R9), F15
+	ADD R2<<2, R3, R9
+	FMOVQ 0(R9), F16
+	ADD R2<<2, R3, R9
+	FMOVQ 16(R9), F17
+	ADD R2<<2, R3, R9
+	FMOVQ 32(R9), F18
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F19
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	MOVD panelStride+192(FP), R8
-	LSL $2, R8
-	MOVD steps+216(FP), R8
-	CMP $1, R8
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done86
 
 loop85:
@@ -4677,89 +4925,89 @@ loop85:
 	FMOVQ 16(R0), F21
 	FMOVQ 32(R0), F22
 	FMOVQ 48(R0), F23
-	VLD1R (R6), [V24.S4]
+	VLD1R (R7), [V24.S4]
 	WORD $0x4e949700 // sdot v0, v24, v20
 	WORD $0x4e959701 // sdot v1, v24, v21
 	WORD $0x4e969702 // sdot v2, v24, v22
 	WORD $0x4e979703 // sdot v3, v24, v23
-	ADD R3<<0, R6, R9
+	ADD R6<<0, R7, R9
 	VLD1R (R9), [V24.S4]
 	WORD $0x4e949704 // sdot v4, v24, v20
 	WORD $0x4e959705 // sdot v5, v24, v21
 	WORD $0x4e969706 // sdot v6, v24, v22
 	WORD $0x4e979707 // sdot v7, v24, v23
-	ADD R3<<1, R6, R9
+	ADD R6<<1, R7, R9
 	VLD1R (R9), [V24.S4]
 	WORD $0x4e949708 // sdot v8, v24, v20
 	WORD $0x4e959709 // sdot v9, v24, v21
 	WORD $0x4e96970a // sdot v10, v24, v22
 	WORD $0x4e97970b // sdot v11, v24, v23
-	ADD R7<<0, R6, R9
+	ADD R8<<0, R7, R9
 	VLD1R (R9), [V24.S4]
 	WORD $0x4e94970c // sdot v12, v24, v20
 	WORD $0x4e95970d // sdot v13, v24, v21
 	WORD $0x4e96970e // sdot v14, v24, v22
 	WORD $0x4e97970f // sdot v15, v24, v23
-	ADD R3<<2, R6, R9
+	ADD R6<<2, R7, R9
 	VLD1R (R9), [V24.S4]
 	WORD $0x4e949710 // sdot v16, v24, v20
 	WORD $0x4e959711 // sdot v17, v24, v21
 	WORD $0x4e969712 // sdot v18, v24, v22
 	WORD $0x4e979713 // sdot v19, v24, v23
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R8, R8
-	CMP $1, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop85
 
 done86:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F20
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F21
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F22
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F23
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V24.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V20.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e38dc00 // fmul v0, v0, v24
 	WORD $0x6e34dc00 // fmul v0, v0, v20
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F25
-	WORD $0x4e39d400 // fadd v0, v0, v25
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F21
 	WORD $0x6e35dc00 // fmul v0, v0, v21
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F21
+	WORD $0x4e35d400 // fadd v0, v0, v21
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 32(R10)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e37dc00 // fmul v0, v0, v23
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4770,9 +5018,9 @@ done86:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4782,42 +5030,50 @@ done86:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4828,9 +5084,9 @@ done86:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4840,42 +5096,50 @@ done86:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4886,9 +5150,9 @@ done86:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4898,42 +5162,50 @@ done86:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -4944,9 +5216,9 @@ done86:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -4956,40 +5228,48 @@ done86:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $16, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21da01 // scvtf v1, v16
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e34dc21 // fmul v1, v1, v20
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21da21 // scvtf v1, v17
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e35dc21 // fmul v1, v1, v21
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21da41 // scvtf v1, v18
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e36dc21 // fmul v1, v1, v22
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 32(R0)
 	WORD $0x4e21da61 // scvtf v1, v19
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e37dc00 // fmul v0, v0, v23
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -5002,7 +5282,7 @@ done86:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -5020,348 +5300,388 @@ done75:
 
 more70:
 	MOVD b_base+72(FP), R0
-	MOVD cols+208(FP), R1
+	MOVD cols+232(FP), R1
 	MOVD $0, R2
 	CMP $16, R1
 	BLT done88
 
 loop87:
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F15
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F16
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F17
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F18
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F19
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F20
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F21
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F22
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R8
+	ADD R6<<1, R6, R9
+	ADD R6<<2, R6, R10
+	MOVD panelStride+216(FP), R11
+	LSL $2, R11
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F0
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F1
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F2
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F3
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F4
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F5
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F6
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F7
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F8
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F9
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F10
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F11
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F12
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F13
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F14
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F15
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F16
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F17
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F18
+	ADD R2<<2, R3, R11
+	FMOVQ 48(R11), F19
+	ADD R2<<2, R3, R11
+	FMOVQ 0(R11), F20
+	ADD R2<<2, R3, R11
+	FMOVQ 16(R11), F21
+	ADD R2<<2, R3, R11
+	FMOVQ 32(R11), F22
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F23
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R7
-	ADD R3<<1, R3, R8
-	ADD R3<<2, R3, R9
-	MOVD panelStride+192(FP), R10
-	LSL $2, R10
-	MOVD steps+216(FP), R10
-	CMP $1, R10
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done90
 
 loop89:
-	FMOVQ 0(R7), F24
-	FMOVQ 16(R7), F25
-	FMOVQ 32(R7), F26
-	FMOVQ 48(R7), F27
-	VLD1R (R6), [V28.S4]
+	FMOVQ 0(R8), F24
+	FMOVQ 16(R8), F25
+	FMOVQ 32(R8), F26
+	FMOVQ 48(R8), F27
+	VLD1R (R7), [V28.S4]
 	WORD $0x4e989780 // sdot v0, v28, v24
 	WORD $0x4e999781 // sdot v1, v28, v25
 	WORD $0x4e9a9782 // sdot v2, v28, v26
 	WORD $0x4e9b9783 // sdot v3, v28, v27
-	ADD R3<<0, R6, R11
+	ADD R6<<0, R7, R11
 	VLD1R (R11), [V28.S4]
 	WORD $0x4e989784 // sdot v4, v28, v24
 	WORD $0x4e999785 // sdot v5, v28, v25
 	WORD $0x4e9a9786 // sdot v6, v28, v26
 	WORD $0x4e9b9787 // sdot v7, v28, v27
-	ADD R3<<1, R6, R11
+	ADD R6<<1, R7, R11
 	VLD1R (R11), [V28.S4]
 	WORD $0x4e989788 // sdot v8, v28, v24
 	WORD $0x4e999789 // sdot v9, v28, v25
 	WORD $0x4e9a978a // sdot v10, v28, v26
 	WORD $0x4e9b978b // sdot v11, v28, v27
-	ADD R8<<0, R6, R11
+	ADD R9<<0, R7, R11
 	VLD1R (R11), [V28.S4]
 	WORD $0x4e98978c // sdot v12, v28, v24
 	WORD $0x4e99978d // sdot v13, v28, v25
 	WORD $0x4e9a978e // sdot v14, v28, v26
 	WORD $0x4e9b978f // sdot v15, v28, v27
-	ADD R3<<2, R6, R11
+	ADD R6<<2, R7, R11
 	VLD1R (R11), [V28.S4]
 	WORD $0x4e989790 // sdot v16, v28, v24
 	WORD $0x4e999791 // sdot v17, v28, v25
 	WORD $0x4e9a9792 // sdot v18, v28, v26
 	WORD $0x4e9b9793 // sdot v19, v28, v27
-	ADD R9<<0, R6, R11
+	ADD R10<<0, R7, R11
 	VLD1R (R11), [V28.S4]
 	WORD $0x4e989794 // sdot v20, v28, v24
 	WORD $0x4e999795 // sdot v21, v28, v25
 	WORD $0x4e9a9796 // sdot v22, v28, v26
 	WORD $0x4e9b9797 // sdot v23, v28, v27
-	ADD $64, R7, R7
-	ADD $4, R6, R6
-	ADD $-1, R10, R10
-	CMP $1, R10
+	ADD $64, R8, R8
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop89
 
 done90:
 	MOVD aScales_base+96(FP), R3
 	MOVD bScales_base+120(FP), R6
-	ADD R2<<2, R6, R7
-	FMOVQ 0(R7), F24
-	ADD R2<<2, R6, R7
-	FMOVQ 16(R7), F25
-	ADD R2<<2, R6, R7
-	FMOVQ 32(R7), F26
-	ADD R2<<2, R6, R6
-	FMOVQ 48(R6), F27
-	MOVD start_base+24(FP), R6
-	MOVD startStride+176(FP), R7
-	MOVD c_base+0(FP), R8
-	MOVD cStride+168(FP), R9
-	VLD1R (R3), [V28.S4]
+	MOVD start_base+24(FP), R7
+	MOVD startStride+200(FP), R8
+	MOVD c_base+0(FP), R9
+	MOVD cStride+192(FP), R10
+	VLD1R (R3), [V24.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x6e38dc00 // fmul v0, v0, v24
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F29
-	WORD $0x4e3dd400 // fadd v0, v0, v29
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 0(R10)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F25
 	WORD $0x6e39dc00 // fmul v0, v0, v25
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F1
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F25
+	WORD $0x4e39d400 // fadd v0, v0, v25
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 0(R11)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 16(R11)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3adc00 // fmul v0, v0, v26
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F1
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 32(R11)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $4, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $4, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $8, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $8, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $12, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $12, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
-	ADD $16, R3, R10
-	VLD1R (R10), [V0.S4]
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
+	ADD $16, R3, R11
+	VLD1R (R11), [V0.S4]
 	WORD $0x4e21da01 // scvtf v1, v16
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R6, R10
-	FMOVQ 0(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 0(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 0(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 0(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 0(R11)
 	WORD $0x4e21da21 // scvtf v1, v17
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R6, R10
-	FMOVQ 16(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 16(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 16(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 16(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 16(R11)
 	WORD $0x4e21da41 // scvtf v1, v18
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R6, R10
-	FMOVQ 32(R10), F2
+	ADD R2<<2, R6, R11
+	FMOVQ 32(R11), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R11
+	FMOVQ 32(R11), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R10
-	FMOVQ F1, 32(R10)
+	ADD R2<<2, R9, R11
+	FMOVQ F1, 32(R11)
 	WORD $0x4e21da61 // scvtf v1, v19
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
-	ADD R2<<2, R6, R10
-	FMOVQ 48(R10), F1
+	ADD R2<<2, R6, R11
+	FMOVQ 48(R11), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R11
+	FMOVQ 48(R11), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R10
-	FMOVQ F0, 48(R10)
-	ADD R7<<2, R6, R6
-	ADD R9<<2, R8, R8
+	ADD R2<<2, R9, R11
+	FMOVQ F0, 48(R11)
+	ADD R8<<2, R7, R7
+	ADD R10<<2, R9, R9
 	ADD $20, R3, R3
 	VLD1R (R3), [V0.S4]
 	WORD $0x4e21da81 // scvtf v1, v20
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
 	ADD R2<<2, R6, R3
 	FMOVQ 0(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 0(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 0(R3)
 	WORD $0x4e21daa1 // scvtf v1, v21
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
 	ADD R2<<2, R6, R3
 	FMOVQ 16(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 16(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 16(R3)
 	WORD $0x4e21dac1 // scvtf v1, v22
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
 	ADD R2<<2, R6, R3
 	FMOVQ 32(R3), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R7, R3
+	FMOVQ 32(R3), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F1, 32(R3)
 	WORD $0x4e21dae1 // scvtf v1, v23
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
 	ADD R2<<2, R6, R3
 	FMOVQ 48(R3), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R7, R3
+	FMOVQ 48(R3), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R8, R3
+	ADD R2<<2, R9, R3
 	FMOVQ F0, 48(R3)
-	MOVD panelStride+192(FP), R3
+	MOVD panelStride+216(FP), R3
 	LSL $2, R3
 	ADD R3<<0, R0, R0
 	ADD $16, R2, R2
@@ -5375,84 +5695,84 @@ done88:
 	CMP $4, R1
 	BGT more92
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	ADD R6<<2, R6, R9
+	MOVD panelStride+216(FP), R10
+	LSL $2, R10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F3
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F4
 	ADD R2<<2, R3, R3
 	FMOVQ 0(R3), F5
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	ADD R3<<2, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $1, R9
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done94
 
 loop93:
 	FMOVQ 0(R0), F6
-	VLD1R (R6), [V7.S4]
+	VLD1R (R7), [V7.S4]
 	WORD $0x4e8694e0 // sdot v0, v7, v6
-	ADD R3<<0, R6, R10
+	ADD R6<<0, R7, R10
 	VLD1R (R10), [V7.S4]
 	WORD $0x4e8694e1 // sdot v1, v7, v6
-	ADD R3<<1, R6, R10
+	ADD R6<<1, R7, R10
 	VLD1R (R10), [V7.S4]
 	WORD $0x4e8694e2 // sdot v2, v7, v6
-	ADD R7<<0, R6, R10
+	ADD R8<<0, R7, R10
 	VLD1R (R10), [V7.S4]
 	WORD $0x4e8694e3 // sdot v3, v7, v6
-	ADD R3<<2, R6, R10
+	ADD R6<<2, R7, R10
 	VLD1R (R10), [V7.S4]
 	WORD $0x4e8694e4 // sdot v4, v7, v6
-	ADD R8<<0, R6, R10
+	ADD R9<<0, R7, R10
 	VLD1R (R10), [V7.S4]
 	WORD $0x4e8694e5 // sdot v5, v7, v6
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop93
 
 done94:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R3
-	FMOVQ 0(R3), F6
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V7.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V6.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e27dc00 // fmul v0, v0, v7
 	WORD $0x6e26dc00 // fmul v0, v0, v6
-	VMOVI $0, V7.B16
-	VMOV V7.B16, V7.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
-	VLD1.P 4(R19), V7.S[0]
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	VMOVI $0, V6.B16
+	VMOV V6.B16, V6.B16
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
+	VLD1.P 4(R19), V6.S[0]
 	CMP $2, R1
 	BLT 7(PC)
-	VLD1.P 4(R19), V7.S[1]
+	VLD1.P 4(R19), V6.S[1]
 	BEQ 5(PC)
-	VLD1.P 4(R19), V7.S[2]
+	VLD1.P 4(R19), V6.S[2]
 	CMP $3, R1
 	BEQ 2(PC)
-	VLD1.P 4(R19), V7.S[3]
-	WORD $0x4e27d400 // fadd v0, v0, v7
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	VLD1.P 4(R19), V6.S[3]
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5462,17 +5782,19 @@ done94:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d821 // scvtf v1, v1
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5483,8 +5805,8 @@ done94:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5494,17 +5816,19 @@ done94:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5515,8 +5839,8 @@ done94:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5526,17 +5850,19 @@ done94:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5547,8 +5873,8 @@ done94:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5558,17 +5884,19 @@ done94:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $16, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $16, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5579,8 +5907,8 @@ done94:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5590,16 +5918,18 @@ done94:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $20, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
+	ADD R2<<2, R3, R0
+	FMOVQ 0(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
@@ -5611,7 +5941,7 @@ done94:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
@@ -5629,102 +5959,102 @@ more92:
 	BGT more95
 	ADD $-4, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F10
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	ADD R6<<2, R6, R9
+	MOVD panelStride+216(FP), R10
+	LSL $2, R10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F3
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F4
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F5
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F6
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F7
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F8
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F9
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F10
 	ADD R2<<2, R3, R3
 	FMOVQ 16(R3), F11
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	ADD R3<<2, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $1, R9
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done97
 
 loop96:
 	FMOVQ 0(R0), F12
 	FMOVQ 16(R0), F13
-	VLD1R (R6), [V14.S4]
+	VLD1R (R7), [V14.S4]
 	WORD $0x4e8c95c0 // sdot v0, v14, v12
 	WORD $0x4e8d95c1 // sdot v1, v14, v13
-	ADD R3<<0, R6, R10
+	ADD R6<<0, R7, R10
 	VLD1R (R10), [V14.S4]
 	WORD $0x4e8c95c2 // sdot v2, v14, v12
 	WORD $0x4e8d95c3 // sdot v3, v14, v13
-	ADD R3<<1, R6, R10
+	ADD R6<<1, R7, R10
 	VLD1R (R10), [V14.S4]
 	WORD $0x4e8c95c4 // sdot v4, v14, v12
 	WORD $0x4e8d95c5 // sdot v5, v14, v13
-	ADD R7<<0, R6, R10
+	ADD R8<<0, R7, R10
 	VLD1R (R10), [V14.S4]
 	WORD $0x4e8c95c6 // sdot v6, v14, v12
 	WORD $0x4e8d95c7 // sdot v7, v14, v13
-	ADD R3<<2, R6, R10
+	ADD R6<<2, R7, R10
 	VLD1R (R10), [V14.S4]
 	WORD $0x4e8c95c8 // sdot v8, v14, v12
 	WORD $0x4e8d95c9 // sdot v9, v14, v13
-	ADD R8<<0, R6, R10
+	ADD R9<<0, R7, R10
 	VLD1R (R10), [V14.S4]
 	WORD $0x4e8c95ca // sdot v10, v14, v12
 	WORD $0x4e8d95cb // sdot v11, v14, v13
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop96
 
 done97:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R3
-	FMOVQ 16(R3), F13
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V14.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V12.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x6e2cdc00 // fmul v0, v0, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F15
-	WORD $0x4e2fd400 // fadd v0, v0, v15
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e2edc00 // fmul v0, v0, v14
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F13
 	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F13
+	WORD $0x4e2dd400 // fadd v0, v0, v13
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5735,9 +6065,9 @@ done97:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5747,26 +6077,30 @@ done97:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d841 // scvtf v1, v2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5777,9 +6111,9 @@ done97:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5789,26 +6123,30 @@ done97:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5819,9 +6157,9 @@ done97:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5831,26 +6169,30 @@ done97:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5861,9 +6203,9 @@ done97:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5873,26 +6215,30 @@ done97:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $16, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $16, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -5903,9 +6249,9 @@ done97:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $16, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $16, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -5915,24 +6261,28 @@ done97:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $20, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	ADD R2<<2, R3, R0
+	FMOVQ 16(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -5945,7 +6295,7 @@ done97:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $16, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -5964,131 +6314,131 @@ more95:
 	BGT more98
 	ADD $-8, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F15
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F16
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	ADD R6<<2, R6, R9
+	MOVD panelStride+216(FP), R10
+	LSL $2, R10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F3
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F4
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F5
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F6
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F7
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F8
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F9
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F10
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F11
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F13
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F14
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F15
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F16
 	ADD R2<<2, R3, R3
 	FMOVQ 32(R3), F17
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	ADD R3<<2, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $1, R9
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done100
 
 loop99:
 	FMOVQ 0(R0), F18
 	FMOVQ 16(R0), F19
 	FMOVQ 32(R0), F20
-	VLD1R (R6), [V21.S4]
+	VLD1R (R7), [V21.S4]
 	WORD $0x4e9296a0 // sdot v0, v21, v18
 	WORD $0x4e9396a1 // sdot v1, v21, v19
 	WORD $0x4e9496a2 // sdot v2, v21, v20
-	ADD R3<<0, R6, R10
+	ADD R6<<0, R7, R10
 	VLD1R (R10), [V21.S4]
 	WORD $0x4e9296a3 // sdot v3, v21, v18
 	WORD $0x4e9396a4 // sdot v4, v21, v19
 	WORD $0x4e9496a5 // sdot v5, v21, v20
-	ADD R3<<1, R6, R10
+	ADD R6<<1, R7, R10
 	VLD1R (R10), [V21.S4]
 	WORD $0x4e9296a6 // sdot v6, v21, v18
 	WORD $0x4e9396a7 // sdot v7, v21, v19
 	WORD $0x4e9496a8 // sdot v8, v21, v20
-	ADD R7<<0, R6, R10
+	ADD R8<<0, R7, R10
 	VLD1R (R10), [V21.S4]
 	WORD $0x4e9296a9 // sdot v9, v21, v18
 	WORD $0x4e9396aa // sdot v10, v21, v19
 	WORD $0x4e9496ab // sdot v11, v21, v20
-	ADD R3<<2, R6, R10
+	ADD R6<<2, R7, R10
 	VLD1R (R10), [V21.S4]
 	WORD $0x4e9296ac // sdot v12, v21, v18
 	WORD $0x4e9396ad // sdot v13, v21, v19
 	WORD $0x4e9496ae // sdot v14, v21, v20
-	ADD R8<<0, R6, R10
+	ADD R9<<0, R7, R10
 	VLD1R (R10), [V21.S4]
 	WORD $0x4e9296af // sdot v15, v21, v18
 	WORD $0x4e9396b0 // sdot v16, v21, v19
 	WORD $0x4e9496b1 // sdot v17, v21, v20
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop99
 
 done100:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F18
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F19
-	ADD R2<<2, R3, R3
-	FMOVQ 32(R3), F20
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V21.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V18.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e35dc00 // fmul v0, v0, v21
 	WORD $0x6e32dc00 // fmul v0, v0, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F22
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e35dc00 // fmul v0, v0, v21
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F19
 	WORD $0x6e33dc00 // fmul v0, v0, v19
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F19
+	WORD $0x4e33d400 // fadd v0, v0, v19
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e32dc00 // fmul v0, v0, v18
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e35dc00 // fmul v0, v0, v21
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	WORD $0x6e32dc00 // fmul v0, v0, v18
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6099,9 +6449,9 @@ done100:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6111,34 +6461,40 @@ done100:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d861 // scvtf v1, v3
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e33dc21 // fmul v1, v1, v19
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6149,9 +6505,9 @@ done100:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6161,34 +6517,40 @@ done100:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e33dc21 // fmul v1, v1, v19
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6199,9 +6561,9 @@ done100:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6211,34 +6573,40 @@ done100:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e33dc21 // fmul v1, v1, v19
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6249,9 +6617,9 @@ done100:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6261,34 +6629,40 @@ done100:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $16, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $16, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e33dc21 // fmul v1, v1, v19
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6299,9 +6673,9 @@ done100:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $32, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $32, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6311,32 +6685,38 @@ done100:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $20, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e32dc21 // fmul v1, v1, v18
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21da01 // scvtf v1, v16
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e33dc21 // fmul v1, v1, v19
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21da21 // scvtf v1, v17
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e34dc00 // fmul v0, v0, v20
+	ADD R2<<2, R3, R0
+	FMOVQ 32(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -6349,7 +6729,7 @@ done100:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $32, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)
@@ -6366,64 +6746,64 @@ done100:
 more98:
 	ADD $-12, R1, R1
 	MOVD offsets_base+144(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F0
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F1
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F2
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F4
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F5
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F6
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F7
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F8
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F9
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F10
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F11
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F12
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F13
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F14
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F15
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F16
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F17
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F18
-	ADD R2<<2, R3, R6
-	FMOVQ 48(R6), F19
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F20
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F21
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F22
+	MOVD aStride+208(FP), R6
+	LSL $2, R6
+	MOVD a_base+48(FP), R7
+	ADD $0, R0, R0
+	ADD R6<<1, R6, R8
+	ADD R6<<2, R6, R9
+	MOVD panelStride+216(FP), R10
+	LSL $2, R10
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F0
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F3
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F4
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F5
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F6
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F7
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F8
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F9
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F10
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F11
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F12
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F13
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F14
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F15
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F16
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F17
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F18
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F19
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F20
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F21
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F22
 	ADD R2<<2, R3, R3
 	FMOVQ 48(R3), F23
-	MOVD aStride+184(FP), R3
-	LSL $2, R3
-	MOVD a_base+48(FP), R6
-	ADD $0, R0, R0
-	ADD R3<<1, R3, R7
-	ADD R3<<2, R3, R8
-	MOVD panelStride+192(FP), R9
-	LSL $2, R9
-	MOVD steps+216(FP), R9
-	CMP $1, R9
+	MOVD steps+240(FP), R3
+	CMP $1, R3
 	BLT done102
 
 loop101:
@@ -6431,95 +6811,95 @@ loop101:
 	FMOVQ 16(R0), F25
 	FMOVQ 32(R0), F26
 	FMOVQ 48(R0), F27
-	VLD1R (R6), [V28.S4]
+	VLD1R (R7), [V28.S4]
 	WORD $0x4e989780 // sdot v0, v28, v24
 	WORD $0x4e999781 // sdot v1, v28, v25
 	WORD $0x4e9a9782 // sdot v2, v28, v26
 	WORD $0x4e9b9783 // sdot v3, v28, v27
-	ADD R3<<0, R6, R10
+	ADD R6<<0, R7, R10
 	VLD1R (R10), [V28.S4]
 	WORD $0x4e989784 // sdot v4, v28, v24
 	WORD $0x4e999785 // sdot v5, v28, v25
 	WORD $0x4e9a9786 // sdot v6, v28, v26
 	WORD $0x4e9b9787 // sdot v7, v28, v27
-	ADD R3<<1, R6, R10
+	ADD R6<<1, R7, R10
 	VLD1R (R10), [V28.S4]
 	WORD $0x4e989788 // sdot v8, v28, v24
 	WORD $0x4e999789 // sdot v9, v28, v25
 	WORD $0x4e9a978a // sdot v10, v28, v26
 	WORD $0x4e9b978b // sdot v11, v28, v27
-	ADD R7<<0, R6, R10
+	ADD R8<<0, R7, R10
 	VLD1R (R10), [V28.S4]
 	WORD $0x4e98978c // sdot v12, v28, v24
 	WORD $0x4e99978d // sdot v13, v28, v25
 	WORD $0x4e9a978e // sdot v14, v28, v26
 	WORD $0x4e9b978f // sdot v15, v28, v27
-	ADD R3<<2, R6, R10
+	ADD R6<<2, R7, R10
 	VLD1R (R10), [V28.S4]
 	WORD $0x4e989790 // sdot v16, v28, v24
 	WORD $0x4e999791 // sdot v17, v28, v25
 	WORD $0x4e9a9792 // sdot v18, v28, v26
 	WORD $0x4e9b9793 // sdot v19, v28, v27
-	ADD R8<<0, R6, R10
+	ADD R9<<0, R7, R10
 	VLD1R (R10), [V28.S4]
 	WORD $0x4e989794 // sdot v20, v28, v24
 	WORD $0x4e999795 // sdot v21, v28, v25
 	WORD $0x4e9a9796 // sdot v22, v28, v26
 	WORD $0x4e9b9797 // sdot v23, v28, v27
 	ADD $64, R0, R0
-	ADD $4, R6, R6
-	ADD $-1, R9, R9
-	CMP $1, R9
+	ADD $4, R7, R7
+	ADD $-1, R3, R3
+	CMP $1, R3
 	BGE loop101
 
 done102:
 	MOVD aScales_base+96(FP), R0
 	MOVD bScales_base+120(FP), R3
-	ADD R2<<2, R3, R6
-	FMOVQ 0(R6), F24
-	ADD R2<<2, R3, R6
-	FMOVQ 16(R6), F25
-	ADD R2<<2, R3, R6
-	FMOVQ 32(R6), F26
-	ADD R2<<2, R3, R3
-	FMOVQ 48(R3), F27
-	MOVD start_base+24(FP), R3
-	MOVD startStride+176(FP), R6
-	MOVD c_base+0(FP), R7
-	MOVD cStride+168(FP), R8
-	VLD1R (R0), [V28.S4]
+	MOVD start_base+24(FP), R6
+	MOVD startStride+200(FP), R7
+	MOVD c_base+0(FP), R8
+	MOVD cStride+192(FP), R9
+	VLD1R (R0), [V24.S4]
 	WORD $0x4e21d800 // scvtf v0, v0
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
 	WORD $0x6e38dc00 // fmul v0, v0, v24
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F29
-	WORD $0x4e3dd400 // fadd v0, v0, v29
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 0(R9)
-	WORD $0x4e21d820 // scvtf v0, v1
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F25
 	WORD $0x6e39dc00 // fmul v0, v0, v25
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F1
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F25
+	WORD $0x4e39d400 // fadd v0, v0, v25
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 0(R10)
+	WORD $0x4e21d820 // scvtf v0, v1
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 16(R10)
 	WORD $0x4e21d840 // scvtf v0, v2
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3adc00 // fmul v0, v0, v26
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F1
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	FMOVQ F0, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F0, 32(R10)
 	WORD $0x4e21d860 // scvtf v0, v3
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6530,9 +6910,9 @@ done102:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6542,42 +6922,50 @@ done102:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $4, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $4, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d881 // scvtf v1, v4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d8a1 // scvtf v1, v5
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d8c1 // scvtf v1, v6
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d8e1 // scvtf v1, v7
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6588,9 +6976,9 @@ done102:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6600,42 +6988,50 @@ done102:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $8, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $8, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d901 // scvtf v1, v8
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d921 // scvtf v1, v9
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d941 // scvtf v1, v10
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d961 // scvtf v1, v11
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6646,9 +7042,9 @@ done102:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6658,42 +7054,50 @@ done102:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $12, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $12, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21d981 // scvtf v1, v12
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21d9a1 // scvtf v1, v13
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21d9c1 // scvtf v1, v14
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21d9e1 // scvtf v1, v15
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6704,9 +7108,9 @@ done102:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6716,42 +7120,50 @@ done102:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
-	ADD $16, R0, R9
-	VLD1R (R9), [V0.S4]
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
+	ADD $16, R0, R10
+	VLD1R (R10), [V0.S4]
 	WORD $0x4e21da01 // scvtf v1, v16
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	ADD R2<<2, R3, R9
-	FMOVQ 0(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 0(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 0(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 0(R10)
 	WORD $0x4e21da21 // scvtf v1, v17
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
-	ADD R2<<2, R3, R9
-	FMOVQ 16(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 16(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 16(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 16(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 16(R10)
 	WORD $0x4e21da41 // scvtf v1, v18
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	ADD R2<<2, R3, R9
-	FMOVQ 32(R9), F2
+	ADD R2<<2, R3, R10
+	FMOVQ 32(R10), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R10
+	FMOVQ 32(R10), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R9
-	FMOVQ F1, 32(R9)
+	ADD R2<<2, R8, R10
+	FMOVQ F1, 32(R10)
 	WORD $0x4e21da61 // scvtf v1, v19
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
+	ADD R2<<2, R3, R10
+	FMOVQ 48(R10), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R6, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VLD1.P 4(R19), V1.S[0]
 	CMP $2, R1
 	BLT 7(PC)
@@ -6762,9 +7174,9 @@ done102:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R9
-	ADD $48, R9, R9
-	MOVD R9, R19
+	ADD R2<<2, R8, R10
+	ADD $48, R10, R10
+	MOVD R10, R19
 	VST1.P V0.S[0], 4(R19)
 	CMP $2, R1
 	BLT 7(PC)
@@ -6774,40 +7186,48 @@ done102:
 	CMP $3, R1
 	BEQ 2(PC)
 	VST1.P V0.S[3], 4(R19)
-	ADD R6<<2, R3, R3
-	ADD R8<<2, R7, R7
+	ADD R7<<2, R6, R6
+	ADD R9<<2, R8, R8
 	ADD $20, R0, R0
 	VLD1R (R0), [V0.S4]
 	WORD $0x4e21da81 // scvtf v1, v20
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e38dc21 // fmul v1, v1, v24
 	ADD R2<<2, R3, R0
 	FMOVQ 0(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 0(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 0(R0)
 	WORD $0x4e21daa1 // scvtf v1, v21
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e39dc21 // fmul v1, v1, v25
 	ADD R2<<2, R3, R0
 	FMOVQ 16(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 16(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 16(R0)
 	WORD $0x4e21dac1 // scvtf v1, v22
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e3adc21 // fmul v1, v1, v26
 	ADD R2<<2, R3, R0
 	FMOVQ 32(R0), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	ADD R2<<2, R6, R0
+	FMOVQ 32(R0), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	FMOVQ F1, 32(R0)
 	WORD $0x4e21dae1 // scvtf v1, v23
 	WORD $0x6e20dc20 // fmul v0, v1, v0
-	WORD $0x6e3bdc00 // fmul v0, v0, v27
+	ADD R2<<2, R3, R0
+	FMOVQ 48(R0), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
 	VMOVI $0, V1.B16
 	VMOV V1.B16, V1.B16
-	ADD R2<<2, R3, R0
+	ADD R2<<2, R6, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VLD1.P 4(R19), V1.S[0]
@@ -6820,7 +7240,7 @@ done102:
 	BEQ 2(PC)
 	VLD1.P 4(R19), V1.S[3]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R2<<2, R7, R0
+	ADD R2<<2, R8, R0
 	ADD $48, R0, R0
 	MOVD R0, R19
 	VST1.P V0.S[0], 4(R19)

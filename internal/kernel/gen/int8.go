@@ -6,40 +6,91 @@ import "math"
 const (
 	largestLevel     = 63
 	activationShift  = 6
+	runSteps         = 8
+	largestRun       = 250
 	smallestRange    = 0x1p-50
 	magnitudeBitMask = math.MaxInt32
 )
 
 var integers = []kernel{
-	{name: "mulTileInt8", write: mulTileInt8, dots: true, signature: "(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)"},
+	{name: "mulTileInt8", write: mulTileInt8, dots: true, signature: "(c, start []float32, a []uint8, b []int8, aScales, bScales []float32, offsets, scratch []int32, cStride, startStride, aStride, panelStride, rows, cols, steps int)"},
 	{name: "quantizeRows", write: quantizeRows, signature: "(dst []uint8, scales, src []float32, dstStride, srcStride, rows, cols int)"},
 	{name: "packPanelInt8", write: packPanelInt8, signature: "(dst []int8, scales []float32, offsets []int32, src []float32, srcStride, rows, cols int)"},
-	{name: "peakInt8", write: func(w *writer) { peak(w, w.int8Tile()) }, dots: true, signature: "(count int)"},
+	{name: "peakInt8", write: peakInt8, dots: true, signature: "(count int)"},
 }
 
-func (w *writer) int8Tile() tile {
+func peakInt8(w *writer) {
 	if w.hasDot {
-		return tile{rows: 6, sums: 24, steps: 1, multiply: w.dotBytes}
+		peak(w, 1, w.dotBytes)
+		return
 	}
-	return tile{rows: 4, sums: w.registers / 2, steps: 2, multiply: w.dotBytes}
+	peak(w, runSteps, func(sum, a, b vector) {
+		var shorts []vector
+		for range runSteps {
+			shorts = w.shortDots(shorts, a, b)
+		}
+		w.addShorts(sum, shorts)
+	})
+}
+
+// dotTotals adds a tile's products to the offsets of its columns, and returns a way to each of the totals.
+func (w *writer) dotTotals(rows, vectors int, offset func(v int) vector, step step) func(row, v int) vector {
+	sums := times(rows, func(int) []vector { return times(vectors, offset) })
+	w.countDown(w.argument("steps"), 1, func() {
+		step(func(row, v int, a, b vector) { w.dotBytes(sums[row][v], a, b) })
+	})
+	return func(row, v int) vector { return sums[row][v] }
+}
+
+// shortTotals does the same in 16-bit sums, which it adds to totals in memory after each run of steps.
+func (w *writer) shortTotals(rows, vectors int, offset func(v int) vector, step step) func(row, v int) vector {
+	scratch := w.argument("scratch")
+	place := func(i int) address { return address{base: scratch, offset: 4 * w.width * i} }
+	for v := range vectors {
+		start := offset(v)
+		for row := range rows {
+			w.store(place(row*vectors+v), nil, start)
+		}
+	}
+	left := w.argument("steps")
+	w.countDown(left, 1, func() {
+		shorts := make([][]vector, rows*vectors)
+		multiply := func(row, v int, a, b vector) { shorts[row*vectors+v] = w.shortDots(shorts[row*vectors+v], a, b) }
+		step(multiply)
+		rest, whole := w.number(runSteps-1), w.newLabel("whole")
+		w.jumpIf(left, atLeast, runSteps, whole)
+		w.compute(rest, address{base: left, offset: -1})
+		w.ctx.Label(whole)
+		w.countDown(rest, 1, func() { step(multiply) })
+		for i := range shorts {
+			total := w.load(place(i), nil)
+			w.addShorts(total, shorts[i])
+			w.store(place(i), nil, total)
+		}
+		w.advance(left, 1-runSteps)
+	})
+	return func(row, v int) vector { return w.load(place(row*vectors+v), nil) }
 }
 
 func mulTileInt8(w *writer) {
-	t := w.int8Tile()
+	totals, t := w.dotTotals, w.fullTile()
+	switch w.target {
+	case avx2:
+		totals, t.sums = w.shortTotals, 8 // which leaves a wide tile a register for its products
+	case plainNEON:
+		totals, t.rows = w.shortTotals, 3 // since a vector of sums takes two of shorts
+	}
 	w.tiles(t, func(rows int, b block, panel scalar) {
 		padded, offsets := w.spans(block{index: b.index, vectors: b.vectors}), w.argument("offsets")
-		sums := times(rows, func(int) []vector {
-			return times(b.vectors, func(v int) vector { return padded[v].load(offsets) })
-		})
-		w.accumulate(t, sums, panel, w.byteStride("aStride"), nil)
+		step := w.steps(rows, b.vectors, panel, w.byteStride("aStride"), nil)
+		total := totals(rows, b.vectors, func(v int) vector { return padded[v].load(offsets) }, step)
 
 		aScales, bScales := w.argument("aScales"), w.argument("bScales")
-		colScales := times(b.vectors, func(v int) vector { return padded[v].load(bScales) })
 		spans, nextStart, nextC := w.spans(b), w.rowPointers("start"), w.rowPointers("c")
-		for i, row := range sums {
-			start, c, rowScale := nextStart(), nextC(), w.broadcast(address{base: aScales, offset: 4 * i})
+		for row := range rows {
+			start, c, rowScale := nextStart(), nextC(), w.broadcast(address{base: aScales, offset: 4 * row})
 			for v, s := range spans {
-				product := w.do(mul, w.do(mul, w.do(toFloat, row[v]), rowScale), colScales[v])
+				product := w.do(mul, w.do(mul, w.do(toFloat, total(row, v)), rowScale), padded[v].load(bScales))
 				s.store(c, w.do(add, product, s.load(start)))
 			}
 		}
@@ -74,15 +125,38 @@ func quantizeRows(w *writer) {
 	})
 }
 
-func packPanelInt8(w *writer) {
-	magnitude, lowByte := w.bits(magnitudeBitMask), w.bits(0xFF)
-	w.each(w.argument("cols"), func(s span) {
-		top, src, stride := w.constant(smallestRange), w.argument("src"), w.argument("srcStride")
-		w.countDown(w.argument("rows"), 1, func() {
-			w.apply(maxInt, top, top, w.do(and, s.load(src), magnitude))
-			w.compute(src, floats(src, stride))
+// columnRange equals its twin on the "rows" of src, and moves src past them.
+func (w *writer) columnRange(s span, src, stride scalar) vector {
+	magnitude, top, left := w.bits(magnitudeBitMask), w.constant(smallestRange), w.argument("rows")
+	w.countDown(left, 1, func() {
+		sums, magnitudes, end := w.zeros(2*w.width), w.zeros(2*w.width), w.newLabel("end")
+		w.countDown(w.number(runSteps), 1, func() {
+			for i := range 4 {
+				w.jumpIf(left, atMost, 0, end)
+				x := s.load(src)
+				size := w.do(and, x, magnitude)
+				w.apply(maxInt, top, top, size)
+				w.apply(add, sums[i/2], sums[i/2], x)
+				w.apply(add, magnitudes[i/2], magnitudes[i/2], size)
+				w.compute(src, floats(src, stride))
+				w.advance(left, -1)
+			}
 		})
-		scale, inverse := w.scales(top)
+		w.ctx.Label(end)
+		for half, sum := range sums {
+			run := w.do(mul, w.do(add, magnitudes[half], w.do(and, sum, magnitude)), w.constant(largestLevel/2.0/largestRun))
+			w.apply(maxInt, top, top, w.do(and, run, magnitude))
+		}
+		w.advance(left, 1) // for countDown to take off
+	})
+	return top
+}
+
+func packPanelInt8(w *writer) {
+	lowByte := w.bits(0xFF)
+	w.each(w.argument("cols"), func(s span) {
+		src, stride := w.argument("src"), w.argument("srcStride")
+		scale, inverse := w.scales(w.columnRange(s, src, stride))
 		s.whole().store(w.argument("scales"), scale)
 
 		// Going back up the rows shifts each level into its byte. A step is stored

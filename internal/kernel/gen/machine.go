@@ -108,8 +108,12 @@ type machine interface {
 	swap(v vector, distance int) vector
 	// ifLess gives yes where a < b, and no elsewhere.
 	ifLess(a, b, yes, no vector) vector
-	// dotBytes adds to each lane the four products of its bytes in a[g] and b[g], for each g.
-	dotBytes(sum vector, a, b []vector)
+	// dotBytes adds to each lane the four products of its bytes in a and b.
+	dotBytes(sum, a, b vector)
+	// shortDots does the same without that instruction, in 16-bit sums of at most two products a call.
+	// It starts them if they are nil. addShorts adds them to the lanes that they belong to.
+	shortDots(shorts []vector, a, b vector) []vector
+	addShorts(sum vector, shorts []vector)
 }
 
 // A writer adds loops and expressions to a machine.

@@ -35,18 +35,19 @@ type target struct {
 
 var (
 	avx2       = target{"AVX2", "amd64", 8, 16, false}
+	avxVNNI    = target{"AVXVNNI", "amd64", 8, 16, true}
 	avx512     = target{"AVX512", "amd64", 16, 32, false}
 	avx512VNNI = target{"AVX512VNNI", "amd64", 16, 32, true}
 	plainNEON  = target{"NEON", "arm64", 4, 32, false}
 	dotNEON    = target{"NEONDot", "arm64", 4, 32, true}
 
-	targets = []target{avx2, avx512, avx512VNNI, plainNEON, dotNEON}
+	targets = []target{avx2, avxVNNI, avx512, avx512VNNI, plainNEON, dotNEON}
 )
 
 // codeFor returns the target whose version of k runs on t.
 func (k kernel) codeFor(t target) target {
 	switch {
-	case t.width > 8 && k.narrow, t == avx512 && k.dots:
+	case t.width > 8 && k.narrow, t == avx512 && k.dots, t == avxVNNI && !k.dots:
 		return avx2
 	case t == avx512VNNI && !k.dots:
 		return avx512
@@ -101,6 +102,9 @@ func assemble(t target, kernels []kernel) []byte {
 	check(checkRegisters(file, t))
 	if t.arch == "arm64" {
 		return arm.print(file)
+	}
+	if t == avxVNNI {
+		encodeVEX(file)
 	}
 	code, err := printer.NewGoAsm(printer.Config{}).Print(file)
 	check(err)

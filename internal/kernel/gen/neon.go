@@ -267,16 +267,19 @@ func (m *neon) ifLess(a, b, yes, no vector) vector {
 }
 
 // dotBytes may read a as signed, since activations stay below 128.
-func (m *neon) dotBytes(sum vector, a, b []vector) {
-	if len(a) == 1 {
-		m.apply(dotProduct, sum, a[0], b[0])
-		return
+func (m *neon) dotBytes(sum, a, b vector) { m.apply(dotProduct, sum, a, b) }
+
+func (m *neon) shortDots(shorts []vector, a, b vector) []vector {
+	low, high := mulAddLow, mulAddHigh
+	if shorts == nil {
+		low, high, shorts = mulLow, mulHigh, []vector{m.newVector(), m.newVector()}
 	}
-	low, high := m.newVector(), m.newVector()
-	m.apply(mulLow, low, a[0], b[0])
-	m.apply(mulHigh, high, a[0], b[0])
-	m.apply(mulAddLow, low, a[1], b[1])
-	m.apply(mulAddHigh, high, a[1], b[1])
-	m.apply(addPairs, low, low, high)
-	m.apply(addPairsWide, sum, low)
+	m.apply(low, shorts[0], a, b)
+	m.apply(high, shorts[1], a, b)
+	return shorts
+}
+
+func (m *neon) addShorts(sum vector, shorts []vector) {
+	m.apply(addPairs, shorts[0], shorts[0], shorts[1])
+	m.apply(addPairsWide, sum, shorts[0])
 }

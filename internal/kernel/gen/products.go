@@ -11,21 +11,13 @@ var products = []kernel{
 	{name: "mulTile", write: mulTile, signature: "(c, start, a, b []float32, cStride, startStride, aStride, aStep, panelStride, rows, cols, steps int)"},
 	{name: "packPanel", write: packPanel, signature: "(dst, src []float32, srcStride, rows, cols int)"},
 	{name: "packPanelTransposed", write: packPanelTransposed, narrow: true, signature: "(dst, src []float32, srcStride, rows, cols int)"},
-	{name: "peakFloat", write: func(w *writer) { peak(w, w.floatTile()) }, signature: "(count int)"},
+	{name: "peakFloat", write: peakFloat, signature: "(count int)"},
 }
 
-// A tile is the part of a product that is held in registers.
-type tile struct {
-	rows, sums int // at most this many rows, and vectors in all
-	steps      int // that multiply takes at once
-	multiply   func(sum vector, a, b []vector)
-}
+// A tile is the part of a product that is held in registers: at most this many rows, and vectors in all.
+type tile struct{ rows, sums int }
 
-func (w *writer) floatTile() tile {
-	return tile{rows: 6, sums: w.registers * 3 / 4, steps: 1, multiply: func(sum vector, a, b []vector) {
-		w.apply(mulAdd, sum, a[0], b[0])
-	}}
-}
+func (w *writer) fullTile() tile { return tile{rows: 6, sums: w.registers * 3 / 4} }
 
 // tiles covers "rows" by "cols" with tiles. It gives body the first panel of each.
 // A tile of few rows is wider, so that it still has enough independent sums.
@@ -45,46 +37,39 @@ func (w *writer) tiles(t tile, body func(rows int, b block, panel scalar)) {
 	})
 }
 
-// accumulate runs the inner loop of a tile. The strides of a are in bytes;
-// a nil aStep means that the steps of a row follow one another.
-func (w *writer) accumulate(t tile, sums [][]vector, panel, aStride, aStep scalar) {
-	rows, vectors := len(sums), len(sums[0])
+// A step passes each pair of a tile's operands at one depth to multiply, and moves on to the next depth.
+type step func(multiply func(row, v int, a, b vector))
+
+// steps starts at the top of a tile. The strides of a are in bytes; a nil aStep means that the steps of a row follow one another.
+func (w *writer) steps(rows, vectors int, panel, aStride, aStep scalar) step {
 	a, b := w.argument("a"), w.valueOf(address{base: panel})
 	aRows := w.strided(a, aStride, rows)
 	panels := w.strided(b, w.byteStride("panelStride"), (vectors*w.width+panelCols-1)/panelCols)
-	loadA := func(row int) []vector {
-		return times(t.steps, func(step int) vector { return w.broadcast(aRows[row].plus(4 * step)) })
-	}
-	loadB := func(v int) []vector {
-		first := panels[v*w.width/panelCols].plus(v * w.width % panelCols * 4)
-		return times(t.steps, func(step int) vector { return w.load(first.plus(step*stepBytes), nil) })
-	}
-	w.countDown(w.argument("steps"), t.steps, func() {
+	loadA := func(row int) vector { return w.broadcast(aRows[row]) }
+	loadB := func(v int) vector { return w.load(panels[v*w.width/panelCols].plus(v*w.width%panelCols*4), nil) }
+	return func(multiply func(row, v int, a, b vector)) {
 		// The shorter side stays in registers while the longer one passes by.
 		if rows < vectors {
-			left := times(rows, loadA)
-			for v := range vectors {
-				right := loadB(v)
-				for row := range rows {
-					t.multiply(sums[row][v], left[row], right)
-				}
-			}
+			pairUp(times(rows, loadA), vectors, loadB, multiply)
 		} else {
-			right := times(vectors, loadB)
-			for row := range rows {
-				left := loadA(row)
-				for v := range vectors {
-					t.multiply(sums[row][v], left, right[v])
-				}
-			}
+			pairUp(times(vectors, loadB), rows, loadA, func(v, row int, b, a vector) { multiply(row, v, a, b) })
 		}
-		w.advance(b, t.steps*stepBytes)
+		w.advance(b, stepBytes)
 		if aStep == nil {
-			w.advance(a, 4*t.steps)
+			w.advance(a, 4)
 		} else {
 			w.compute(a, address{base: a, index: aStep, scale: 1})
 		}
-	})
+	}
+}
+
+func pairUp(held []vector, passing int, load func(j int) vector, visit func(i, j int, x, y vector)) {
+	for j := range passing {
+		y := load(j)
+		for i, x := range held {
+			visit(i, j, x, y)
+		}
+	}
 }
 
 // rowPointers returns a function that steps through the rows of the named matrix.
@@ -101,14 +86,16 @@ func (w *writer) rowPointers(name string) func() scalar {
 }
 
 func mulTile(w *writer) {
-	t := w.floatTile()
-	w.tiles(t, func(rows int, b block, panel scalar) {
+	w.tiles(w.fullTile(), func(rows int, b block, panel scalar) {
 		spans, nextStart := w.spans(b), w.rowPointers("start")
 		sums := times(rows, func(int) []vector {
 			start := nextStart()
 			return times(b.vectors, func(v int) vector { return spans[v].load(start) })
 		})
-		w.accumulate(t, sums, panel, w.byteStride("aStride"), w.byteStride("aStep"))
+		step := w.steps(rows, b.vectors, panel, w.byteStride("aStride"), w.byteStride("aStep"))
+		w.countDown(w.argument("steps"), 1, func() {
+			step(func(row, v int, a, b vector) { w.apply(mulAdd, sums[row][v], a, b) })
+		})
 		spans, nextC := w.spans(b), w.rowPointers("c")
 		for _, row := range sums {
 			c := nextC()
@@ -173,12 +160,14 @@ func packPanelTransposed(w *writer) {
 	})
 }
 
-// peak does count of a tile's multiply-adds of 32-bit lanes without loading operands.
-func peak(w *writer, t tile) {
-	sums, operands := w.zeros(t.sums*w.width), w.zeros(2*t.steps*w.width)
-	w.countDown(w.argument("count"), t.sums*t.steps*w.width, func() {
+func peakFloat(w *writer) { peak(w, 1, func(sum, a, b vector) { w.apply(mulAdd, sum, a, b) }) }
+
+// peak does count multiply-adds of 32-bit lanes, of which multiply does steps a lane, without loading operands.
+func peak(w *writer, steps int, multiply func(sum, a, b vector)) {
+	sums, operands := w.zeros(w.fullTile().sums*w.width), w.zeros(2*w.width)
+	w.countDown(w.argument("count"), len(sums)*steps*w.width, func() {
 		for _, sum := range sums {
-			t.multiply(sum, operands[:t.steps], operands[t.steps:])
+			multiply(sum, operands[0], operands[1])
 		}
 	})
 }

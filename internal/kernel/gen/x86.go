@@ -232,14 +232,35 @@ func (m *x86) ifLess(a, b, yes, no vector) vector {
 	return m.blend(k, yes, no)
 }
 
-func (m *x86) dotBytes(sum vector, a, b []vector) {
-	if m.wide() {
-		m.VPDPBUSD(b[0], a[0], sum)
-		return
+func (m *x86) dotBytes(sum, a, b vector) { m.VPDPBUSD(b, a, sum) }
+
+// encodeVEX spells out each VPDPBUSD of a file whose registers have been allocated,
+// because Go's assembler knows only the encoding that needs AVX-512.
+func encodeVEX(file *ir.File) {
+	for _, f := range file.Functions() {
+		for _, i := range f.Instructions() {
+			if i.Opcode != "VPDPBUSD" {
+				continue
+			}
+			number := func(place int) uint32 { return uint32(i.Registers()[place].ID().Index()) }
+			b, a, sum := number(0), number(1), number(2)
+			// VEX.256.66.0F38.W0 50 /r, where the prefix holds a and the top bits of the others, inverted.
+			prefix := uint32(0x50_7D_E2_C4) ^ sum>>3<<15 ^ b>>3<<13 ^ a<<19
+			i.Opcode = fmt.Sprintf("LONG $0x%08x; BYTE $0x%02x // VPDPBUSD", prefix, 0xC0|sum&7<<3|b&7)
+		}
 	}
-	// Four products of at most 127·63 fit in 16 bits, so two groups share one widening.
-	pairs := m.make(m.VPMADDUBSW, b[0], a[0])
-	m.VPADDW(m.make(m.VPMADDUBSW, b[1], a[1]), pairs, pairs)
-	m.VPMADDWD(m.table("ones16", times(m.width, func(int) uint32 { return 0x00010001 })...), pairs, pairs)
-	m.VPADDD(pairs, sum, sum)
+}
+
+func (m *x86) shortDots(shorts []vector, a, b vector) []vector {
+	pairs := m.make(m.VPMADDUBSW, b, a)
+	if shorts == nil {
+		return []vector{pairs}
+	}
+	m.VPADDW(pairs, shorts[0], shorts[0])
+	return shorts
+}
+
+func (m *x86) addShorts(sum vector, shorts []vector) {
+	m.VPMADDWD(m.table("ones16", times(m.width, func(int) uint32 { return 0x00010001 })...), shorts[0], shorts[0])
+	m.VPADDD(shorts[0], sum, sum)
 }
