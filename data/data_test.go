@@ -3,6 +3,7 @@ package data
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stemma/stemma/data/conllu"
@@ -141,5 +142,25 @@ func TestSubstitutesKeepTheTreeAndTheTags(t *testing.T) {
 	}
 	if changed < len(sentences) {
 		t.Errorf("only %d words were replaced", changed)
+	}
+}
+
+func TestVocabularyTellsLikeItemsApart(t *testing.T) {
+	var v Vocabulary
+	var items []string
+	for length := range 2 * inlineBytes {
+		for _, last := range []string{"\x00", "\x01", "\xff"} {
+			items = append(items, strings.Repeat("\x00", length)+last, strings.Repeat("\x81", 1+length)+last)
+		}
+	}
+	for id, item := range append(items, "") {
+		if v.ID(item) != Unknown || v.Add(item) != int32(id) {
+			t.Errorf("%q was taken for another item", item)
+		}
+	}
+	for id, item := range items {
+		if got := v.ID(item); got != int32(id) {
+			t.Errorf("%q is number %d, want %d", item, got, id)
+		}
 	}
 }

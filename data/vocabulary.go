@@ -25,13 +25,35 @@ type Vocabulary struct {
 	// text holds each item behind its length as a varint, as a file does. It is only ever appended to.
 	text  []byte
 	spans []span
-	// slots holds item numbers plus one, by linear probing. Its length is a power of two, and at most half are used.
-	slots []int32
+	// slots finds items by linear probing. At most two thirds are used.
+	slots []slot
 }
 
 type span struct{ start, end uint32 }
 
+// A slot holds an item's key, and its number plus one. Most lookups touch nothing else, which
+// matters because a network pushes the whole table out of the cache between batches.
+type slot struct {
+	key    [2]uint32
+	number int32
+}
+
+// inlineBytes is the length of the longest item that is its own key.
+const inlineBytes = 7
+
 var seed = maphash.MakeSeed()
+
+// keyOf returns a short item behind a 1 that marks its length, and for a long one a hash that no short one has.
+func keyOf(item string) uint64 {
+	if len(item) > inlineBytes {
+		return maphash.String(seed, item) | 1<<63
+	}
+	key := uint64(1)
+	for i := range len(item) {
+		key = key<<8 | uint64(item[i])
+	}
+	return key
+}
 
 // Len returns the number of items.
 func (v *Vocabulary) Len() int { return len(v.spans) }
@@ -50,11 +72,18 @@ func (v *Vocabulary) Item(id int) string { return asString(v.text[v.spans[id].st
 
 func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
-// slot returns the slot that holds an item, or the empty one where it belongs.
-func (v *Vocabulary) slot(item string) *int32 {
-	for i := maphash.String(seed, item); ; i++ {
-		if slot := &v.slots[i&uint64(len(v.slots)-1)]; *slot == 0 || v.Item(int(*slot-1)) == item {
-			return slot
+// find returns an item's key, and the slot that holds it or the empty one where it belongs.
+func (v *Vocabulary) find(item string) (key [2]uint32, at *slot) {
+	whole := keyOf(item)
+	key = [2]uint32{uint32(whole), uint32(whole >> 32)}
+	i, _ := bits.Mul64(maphash.Comparable(seed, whole), uint64(len(v.slots)))
+	for {
+		at = &v.slots[i]
+		if at.number == 0 || at.key == key && (len(item) <= inlineBytes || v.Item(int(at.number-1)) == item) {
+			return key, at
+		}
+		if i++; i == uint64(len(v.slots)) {
+			i = 0
 		}
 	}
 }
@@ -64,7 +93,8 @@ func (v *Vocabulary) ID(item string) int32 {
 	if v.slots == nil {
 		return Unknown
 	}
-	return *v.slot(item) - 1
+	_, at := v.find(item)
+	return at.number - 1
 }
 
 // BytesID is ID for an item held in bytes.
@@ -77,18 +107,23 @@ func (v *Vocabulary) Add(item string) int32 {
 	}
 	v.text = append(binary.AppendUvarint(v.text, uint64(len(item))), item...)
 	v.spans = append(v.spans, span{uint32(len(v.text) - len(item)), uint32(len(v.text))})
-	if 2*v.Len() > len(v.slots) {
-		v.index()
+	if 3*v.Len() > 2*len(v.slots) {
+		v.index(3 * v.Len())
 	}
-	*v.slot(item) = int32(v.Len())
+	v.place(v.Len() - 1)
 	return int32(v.Len() - 1)
 }
 
-func (v *Vocabulary) index() {
-	v.slots = make([]int32, 2<<bits.Len(uint(v.Len())))
+func (v *Vocabulary) index(slots int) {
+	v.slots = make([]slot, slots)
 	for id := range v.spans {
-		*v.slot(v.Item(id)) = int32(id + 1)
+		v.place(id)
 	}
+}
+
+func (v *Vocabulary) place(id int) {
+	key, at := v.find(v.Item(id))
+	*at = slot{key, int32(id + 1)}
 }
 
 // Counts says how often each string was seen.
@@ -128,7 +163,7 @@ func (v *Vocabulary) UnmarshalBinary(encoded []byte) error {
 		v.spans = append(v.spans, span{uint32(at), uint32(at + int(length))})
 		at += int(length)
 	}
-	v.index()
+	v.index(1 + 3*v.Len()/2)
 	return nil
 }
 

@@ -33,7 +33,7 @@ func (op *bilinear) forward(out *Matrix, in []Matrix) {
 	for from := 0; from < x.Rows; from += chunk {
 		rows := min(chunk, x.Rows-from)
 		op.products.Resize(rows, op.Weights.cols)
-		g.multiply(op.products, x.RowRange(from, from+rows), nil, op.Weights, op.Bias.Values().Data)
+		g.multiply(op.products, op.x, x, from, op.Weights, op.Bias)
 		for i := range rows {
 			kernel.Dots(out.Row(from+i), op.byClass(op.products.Row(i)), y.Row(from+i))
 		}

@@ -34,12 +34,9 @@ type Graph struct {
 	values int
 	params map[*Param]*Value
 	// spare holds, by width, the buffers of values that nothing will read again in this pass.
-	spare map[int][]Matrix
-	lstm  lstmScratch
-	// quantized is the left operand of the last 8-bit product. It is kept while it is
-	// quantizedValue's, because several layers often read one value in turn.
-	quantized      kernel.Quantized
-	quantizedValue *Value
+	spare    map[int][]Matrix
+	lstm     lstmScratch
+	products products
 }
 
 // NewGraph returns an empty graph.
@@ -86,8 +83,8 @@ type Value struct {
 func (v *Value) Cols() int { return v.cols }
 
 func (v *Value) forward() {
-	if v.graph.quantizedValue == v {
-		v.graph.quantizedValue = nil
+	if v.graph.products.source == v {
+		v.graph.products.source = nil
 	}
 	v.op.forward(&v.out, v.in)
 }
@@ -120,32 +117,6 @@ type input struct{ source *Matrix }
 
 func (op input) forward(out *Matrix, _ []Matrix)  { *out = *op.source }
 func (input) backward(_, _ []Matrix, _, _ Matrix) {}
-
-// multiply sets c to a·w + bias, at the graph's precision. source is the value that a is the whole of, or nil.
-func (g *Graph) multiply(c, a Matrix, source *Value, w *Param, bias []float32) {
-	if g.mode != Int8 {
-		kernel.Mul(c, a, w.operand(), bias)
-		return
-	}
-	kernel.MulInt8(c, g.quantize(a, source), w.int8Operand(), bias)
-}
-
-// multiplyAdd adds a·w to c, at the graph's precision.
-func (g *Graph) multiplyAdd(c, a Matrix, w *Param) {
-	if g.mode != Int8 {
-		kernel.MulAdd(c, a, w.operand())
-		return
-	}
-	kernel.MulAddInt8(c, g.quantize(a, nil), w.int8Operand())
-}
-
-func (g *Graph) quantize(a Matrix, source *Value) *kernel.Quantized {
-	if source == nil || source != g.quantizedValue {
-		g.quantized.Quantize(a)
-		g.quantizedValue = source
-	}
-	return &g.quantized
-}
 
 // zeroed resizes m and clears it.
 func zeroed(m *Matrix, rows, cols int) Matrix {

@@ -32,20 +32,17 @@ func (g *Graph) Linear(layer Linear, x *Value) *Value {
 
 type linear struct {
 	Linear
-	x      *Value
-	packed kernel.Packed
+	x *Value
 }
 
 func (op *linear) forward(out *Matrix, in []Matrix) {
 	out.Resize(in[0].Rows, op.Weights.cols)
-	op.x.graph.multiply(*out, in[0], op.x, op.Weights, op.Bias.Values().Data)
+	op.x.graph.multiply(*out, op.x, in[0], 0, op.Weights, op.Bias)
 }
 
 func (op *linear) backward(gradients, in []Matrix, _, dOut Matrix) {
 	if op.x.trained {
 		kernel.Mul(shapedLike(&gradients[0], in[0]), dOut, op.Weights.transposedOperand(), nil)
 	}
-	op.packed.Pack(dOut)
-	kernel.MulTransposed(shapedLike(&gradients[1], in[1]), in[0], &op.packed)
-	kernel.SumRows(shapedLike(&gradients[2], in[2]).Data, dOut)
+	op.x.graph.layerGradients(gradients[1:], dOut, in[0])
 }

@@ -32,7 +32,7 @@ func NewBiLSTM(p *Params, in, hidden int) BiLSTM {
 // BiLSTM runs the layer over x, whose rows are laid out by time, and returns both
 // directions' states side by side.
 func (g *Graph) BiLSTM(layer BiLSTM, x *Value, layout *Sequences) *Value {
-	op := &biLSTM{graph: g, layout: layout, hidden: layer[0].recurrent.rows, lstmScratch: &g.lstm}
+	op := &biLSTM{graph: g, x: x, layout: layout, hidden: layer[0].recurrent.rows, lstmScratch: &g.lstm}
 	inputs := []*Value{x}
 	for i, weights := range layer {
 		op.directions[i] = direction{lstmWeights: weights, reversed: i == 1}
@@ -43,6 +43,7 @@ func (g *Graph) BiLSTM(layer BiLSTM, x *Value, layout *Sequences) *Value {
 
 type biLSTM struct {
 	graph      *Graph
+	x          *Value
 	layout     *Sequences
 	hidden     int
 	directions [2]direction
@@ -54,9 +55,8 @@ type lstmScratch struct {
 	// These have one row a sequence: the running cells of prediction, and the gradients of the backward pass.
 	cell, dState, dCell Matrix
 	// gates holds a few rows at a time, in prediction.
-	gates  Matrix
-	zeros  Matrix
-	packed kernel.Packed
+	gates Matrix
+	zeros Matrix
 }
 
 type direction struct {
@@ -96,7 +96,7 @@ func (op *biLSTM) run(d *direction, states, x Matrix) {
 				first, last = min(first, later.from), max(last, later.to)
 			}
 			gates = op.gatesFor(d, first, last)
-			op.graph.multiply(gates, x.RowRange(first, last), nil, d.input, d.bias.Values().Data)
+			op.graph.multiply(gates, op.x, x, first, d.input, d.bias)
 		}
 		op.step(d, t, gates.RowRange(t.from-first, t.to-first), states)
 	}
@@ -146,11 +146,7 @@ func (op *biLSTM) backward(gradients, in []Matrix, _, dOut Matrix) {
 		} else {
 			kernel.MulAdd(dx, d.gates, d.input.transposedOperand())
 		}
-		weights, dWeights := in[1+3*i:], gradients[1+3*i:]
-		op.packed.Pack(d.gates)
-		kernel.MulTransposed(shapedLike(&dWeights[0], weights[0]), x, &op.packed)
-		kernel.MulTransposed(shapedLike(&dWeights[1], weights[1]), d.previousStates, &op.packed)
-		kernel.SumRows(shapedLike(&dWeights[2], weights[2]).Data, d.gates)
+		op.graph.layerGradients(gradients[1+3*i:], d.gates, x, d.previousStates)
 	}
 }
 

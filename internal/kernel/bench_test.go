@@ -120,7 +120,6 @@ func BenchmarkOthers(b *testing.B) {
 		{"Softmax20", func() { Softmax(y[:20], x[:20]) }},
 		{"ArgMax20", func() { ArgMax(x[:20]) }},
 		{"Dots51x48", func() { Dots(y[:51], labels, x[:48]) }},
-		{"SumRows500x1024", func() { SumRows(y, weights) }},
 		{"Adam65552", func() {
 			Adam(moments.Row(0), moments.Row(1), moments.Row(2), moments.Row(3), &AdamStep{1, 0.9, 0.95, 1e-3, 1e-8, 0.99})
 		}},

@@ -68,6 +68,11 @@ func (q *Quantized) Quantize(a Matrix) {
 	}
 }
 
+// RowRange returns a view of the rows from from up to, but not including, to.
+func (q *Quantized) RowRange(from, to int) Quantized {
+	return Quantized{q.cols, q.levels[4*from*q.stride() : 4*to*q.stride()], q.scales[from:to]}
+}
+
 // MulInt8 sets c = a·b + bias. The bias may be nil. Every path gives the same bits.
 func MulInt8(c Matrix, a *Quantized, b *PackedInt8, bias []float32) {
 	b.multiply(c, biasRows(c, bias, b.zeros), a)

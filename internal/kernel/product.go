@@ -34,6 +34,12 @@ func MulTransposed(c, a Matrix, b *Packed) {
 	b.multiply(c, biasRows(c, nil, b.zeros), a.Data, 1, a.Stride)
 }
 
+// MulAddTransposed adds aᵀ·b to c.
+func MulAddTransposed(c, a Matrix, b *Packed) {
+	require(a.is(b.depth, c.Rows))
+	b.multiply(c, c, a.Data, 1, a.Stride)
+}
+
 // biasRows returns a matrix shaped like c whose every row is bias, or zeros if that is nil.
 func biasRows(c Matrix, bias, zeros []float32) Matrix {
 	if bias == nil {

@@ -52,6 +52,8 @@ func TestFloatProducts(t *testing.T) {
 			check("MulAdd", 2, 1)
 			MulTransposed(c, aT, &packed)
 			check("MulTransposed", 1, 0)
+			MulAddTransposed(c, aT, &packed)
+			check("MulAddTransposed", 2, 0)
 			Mul(c, a, &fromTransposed, nil)
 			check("Mul", 1, 0)
 
@@ -120,6 +122,10 @@ func (t *trial) checkInt8(a, b Matrix, q *Quantized, p *PackedInt8) {
 	check("MulInt8 with bias", slices.Repeat(bias, a.Rows))
 	MulInt8(c, q, p, nil)
 	check("MulInt8", make([]float32, len(sums)))
+
+	rest, later := q.RowRange(a.Rows/2, a.Rows), t.matrix(a.Rows-a.Rows/2, b.Cols)
+	MulInt8(later, &rest, p, nil)
+	t.same("some rows alone and in their batch", flat(later), flat(c)[a.Rows/2*b.Cols:])
 
 	want := product(a, b)
 	t.near("MulInt8", flat(c), 0.12*math.Sqrt(float64(a.Cols)), func(i int) float64 { return want[i] })

@@ -43,12 +43,3 @@ func outerGo(m, u, v []float32, mStride, rows int) {
 		scaleGo(m[i*mStride:], v, u[i])
 	}
 }
-
-// SumRows sets dst to the sum of m's rows.
-func SumRows(dst []float32, m Matrix) {
-	require(m.is(m.Rows, len(dst)))
-	clear(dst)
-	for i := 0; i < m.Rows && m.Cols > 0; i++ {
-		add(dst, m.Row(i))
-	}
-}

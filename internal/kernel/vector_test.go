@@ -98,10 +98,6 @@ func TestRowOperations(t *testing.T) {
 			AddWeightedRows(perCol, m, u)
 			t.near("AddWeightedRows", perCol, 3e-6, func(i int) float64 { return before[i] + want[i] })
 
-			want = product(asRow(slices.Repeat([]float32{1}, rows)), m)
-			SumRows(perCol, m)
-			t.near("SumRows", perCol, 3e-6, func(i int) float64 { return want[i] })
-
 			Outer(m, u, v)
 			t.near("Outer", flat(m), 1e-7, func(i int) float64 { return float64(u[i/cols]) * float64(v[i%cols]) })
 		}
