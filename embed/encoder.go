@@ -60,11 +60,8 @@ func (e *Encoder) Encode(g *nn.Graph, noise Noise) *Encoding {
 	d := e.lexical.spec.Dimensions
 	c := &Encoding{graph: g, veil: veil{spelling: noise.Spelling}, words: newWordVectors(g, &e.lexical)}
 	x := g.Gather(c.words.all, &c.wordsByTime) // rows × (word + spelling)
-	if g.Training() {
-		// Each half is dropped whole now and then, so that either can stand in for the other.
-		const rate = 0.15
-		x = g.Concat(g.DropRows(g.Columns(x, 0, d.Word), rate), g.DropRows(g.Columns(x, d.Word, x.Cols()), rate))
-	}
+	// Each half is dropped whole now and then, so that either can stand in for the other.
+	x = g.DropHalves(x, 0.15, d.Word)
 	if e.features != nil {
 		x = g.Concat(x, g.Gather(g.Lookup(e.features, &c.features), &c.layout.ByTime))
 		c.tags = NewTagReader(&e.lexical.spec.Features)

@@ -10,8 +10,7 @@ type add struct{}
 func (add) forward(out *Matrix, in []Matrix) {
 	shapedLike(out, in[0])
 	for i := range out.Rows {
-		copy(out.Row(i), in[0].Row(i))
-		kernel.Add(out.Row(i), in[1].Row(i))
+		kernel.Sum(out.Row(i), in[0].Row(i), in[1].Row(i))
 	}
 }
 

@@ -16,17 +16,19 @@ func (g *Graph) Dropout(x *Value, rate float64, groups *[]int32) *Value {
 	return g.apply(&dropout{masks: g.newMasks(rate, x.cols), groups: groups}, x.cols, x)
 }
 
-// DropRows is Dropout of whole rows.
-func (g *Graph) DropRows(x *Value, rate float64) *Value {
+// DropHalves is Dropout of the two parts of a row as wholes: the columns before split, and the rest.
+func (g *Graph) DropHalves(x *Value, rate float64, split int) *Value {
 	if !g.Training() || rate == 0 {
 		return x
 	}
-	return g.apply(&dropout{masks: g.newMasks(rate, 1)}, x.cols, x)
+	return g.apply(&dropout{masks: g.newMasks(rate, 2), split: split}, x.cols, x)
 }
 
 type dropout struct {
 	masks  masks
 	groups *[]int32
+	// split, if set, is where the second value of a mask of two takes over.
+	split int
 }
 
 func (op *dropout) forward(out *Matrix, in []Matrix) { op.mask(shapedLike(out, in[0]), in[0]) }
@@ -41,8 +43,9 @@ func (op *dropout) mask(dst, x Matrix) {
 		if op.groups != nil {
 			group = int((*op.groups)[i])
 		}
-		if mask := op.masks.of(group); len(mask) == 1 {
-			kernel.Scale(dst.Row(i), x.Row(i), mask[0])
+		if mask := op.masks.of(group); op.split > 0 {
+			kernel.Scale(dst.Row(i)[:op.split], x.Row(i)[:op.split], mask[0])
+			kernel.Scale(dst.Row(i)[op.split:], x.Row(i)[op.split:], mask[1])
 		} else {
 			kernel.Multiply(dst.Row(i), x.Row(i), mask)
 		}

@@ -59,8 +59,8 @@ var operations = map[string]func(b bench) *Value{
 	"no rows": func(b bench) *Value {
 		return b.Linear(NewLinear(b.params, 3, 2), b.Gather(b.matrix("x", 4, 3), &[]int32{}))
 	},
-	"dropout":   func(b bench) *Value { return b.Dropout(b.matrix("x", 4, 6), 0.4, &[]int32{0, 1, 0, 1}) },
-	"drop rows": func(b bench) *Value { return b.DropRows(b.matrix("x", 9, 3), 0.4) },
+	"dropout":     func(b bench) *Value { return b.Dropout(b.matrix("x", 4, 6), 0.4, &[]int32{0, 1, 0, 1}) },
+	"drop halves": func(b bench) *Value { return b.DropHalves(b.matrix("x", 9, 3), 0.4, 2) },
 	"BiLSTM": func(b bench) *Value {
 		return b.BiLSTM(NewBiLSTM(b.params, 3, 5), b.matrix("x", 8, 3), arranged(0, 3, 4, 8))
 	},

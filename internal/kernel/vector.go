@@ -6,14 +6,17 @@ import (
 )
 
 // Add adds x to dst.
-func Add(dst, x []float32) {
-	require(len(dst) == len(x))
-	add(dst, x)
+func Add(dst, x []float32) { Sum(dst, dst, x) }
+
+// Sum sets dst[i] = x[i]+y[i]. dst may be x or y.
+func Sum(dst, x, y []float32) {
+	require(len(dst) == len(x) && len(dst) == len(y))
+	add(dst, x, y)
 }
 
-func addGo(dst, x []float32) {
+func addGo(dst, x, y []float32) {
 	for i, v := range x {
-		dst[i] += v
+		dst[i] = v + y[i]
 	}
 }
 

@@ -20,6 +20,7 @@ func TestElementwise(t *testing.T) {
 		want func(dst, x, y float64) float64
 	}{
 		{"Add", func(d, x, _ []float32) { Add(d, x) }, func(d, x, _ float64) float64 { return d + x }},
+		{"Sum", Sum, func(_, x, y float64) float64 { return x + y }},
 		{"AddScaled", func(d, x, _ []float32) { AddScaled(d, x, 1.5) }, func(d, x, _ float64) float64 { return d + 1.5*x }},
 		{"Scale", func(d, x, _ []float32) { Scale(d, x, 1.5) }, func(_, x, _ float64) float64 { return 1.5 * x }},
 		{"Multiply", Multiply, func(_, x, y float64) float64 { return x * y }},

@@ -198,22 +198,22 @@ func softmaxAVX2(dst, x []float32) (top, sum float32)
 //go:noescape
 func softmaxAVX512(dst, x []float32) (top, sum float32)
 
-func add(dst, x []float32) {
+func add(dst, x, y []float32) {
 	switch active {
 	case pathAVX2, pathAVXVNNI:
-		addAVX2(dst, x)
+		addAVX2(dst, x, y)
 	case pathAVX512, pathAVX512VNNI:
-		addAVX512(dst, x)
+		addAVX512(dst, x, y)
 	default:
-		addGo(dst, x)
+		addGo(dst, x, y)
 	}
 }
 
 //go:noescape
-func addAVX2(dst, x []float32)
+func addAVX2(dst, x, y []float32)
 
 //go:noescape
-func addAVX512(dst, x []float32)
+func addAVX512(dst, x, y []float32)
 
 func addScaled(dst, x []float32, s float32) {
 	switch active {

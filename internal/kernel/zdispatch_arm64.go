@@ -148,17 +148,17 @@ func softmax(dst, x []float32) (top, sum float32) {
 //go:noescape
 func softmaxNEON(dst, x []float32) (top, sum float32)
 
-func add(dst, x []float32) {
+func add(dst, x, y []float32) {
 	switch active {
 	case pathNEON, pathNEONDot:
-		addNEON(dst, x)
+		addNEON(dst, x, y)
 	default:
-		addGo(dst, x)
+		addGo(dst, x, y)
 	}
 }
 
 //go:noescape
-func addNEON(dst, x []float32)
+func addNEON(dst, x, y []float32)
 
 func addScaled(dst, x []float32, s float32) {
 	switch active {

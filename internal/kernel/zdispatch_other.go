@@ -50,8 +50,8 @@ func softmax(dst, x []float32) (top, sum float32) {
 	return softmaxGo(dst, x)
 }
 
-func add(dst, x []float32) {
-	addGo(dst, x)
+func add(dst, x, y []float32) {
+	addGo(dst, x, y)
 }
 
 func addScaled(dst, x []float32, s float32) {

@@ -4,12 +4,12 @@
 
 #include "textflag.h"
 
-// func addAVX2(dst []float32, x []float32)
+// func addAVX2(dst []float32, x []float32, y []float32)
 // Requires: AVX, AVX2
-TEXT ·addAVX2(SB), NOSPLIT, $0-48
+TEXT ·addAVX2(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), AX
-	MOVQ dst_base+0(FP), CX
-	MOVQ x_base+24(FP), DX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
 	MOVQ dst_len+8(FP), BX
 	MOVQ $0x00000000, SI
 	CMPQ BX, $0x00000008

@@ -4,11 +4,11 @@
 
 #include "textflag.h"
 
-// func addNEON(dst []float32, x []float32)
-TEXT ·addNEON(SB), NOSPLIT, $0-48
+// func addNEON(dst []float32, x []float32, y []float32)
+TEXT ·addNEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
-	MOVD dst_base+0(FP), R1
-	MOVD x_base+24(FP), R2
+	MOVD x_base+24(FP), R1
+	MOVD y_base+48(FP), R2
 	MOVD dst_len+8(FP), R3
 	MOVD $0, R6
 	CMP $4, R3

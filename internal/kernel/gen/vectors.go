@@ -5,8 +5,8 @@ import "math"
 const leak = 0.1
 
 var vectors = []kernel{
-	{name: "add", signature: "(dst, x []float32)", write: func(w *writer) {
-		w.elementwise(func(v []vector) vector { return w.do(add, v[0], v[1]) }, "dst", "x")
+	{name: "add", signature: "(dst, x, y []float32)", write: func(w *writer) {
+		w.elementwise(func(v []vector) vector { return w.do(add, v[0], v[1]) }, "x", "y")
 	}},
 	{name: "addScaled", signature: "(dst, x []float32, s float32)", write: func(w *writer) {
 		s := w.floatArgument("s")
