@@ -56,13 +56,12 @@ func (g *Graph) layerGradients(gradients []Matrix, dOut Matrix, inputs ...Matrix
 		if b == 0 {
 			multiply = kernel.MulTransposed
 		}
+		for row := from; row < to; row++ {
+			kernel.Add(dBias.Data, dOut.Row(row))
+		}
 		for left := 0; left < dOut.Cols; left += gradientCols {
 			right := min(left+gradientCols, dOut.Cols)
-			block := dOut.RowRange(from, to).ColRange(left, right)
-			for row := range block.Rows {
-				kernel.Add(dBias.Data[left:right], block.Row(row))
-			}
-			packed.Pack(block)
+			packed.Pack(dOut.RowRange(from, to).ColRange(left, right))
 			for i, x := range inputs {
 				multiply(gradients[i].ColRange(left, right), x.RowRange(from, to), packed)
 			}
