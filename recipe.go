@@ -62,13 +62,15 @@ func newRecipe(t *Training, words int) *recipe {
 		tokenizerPlan:    trainer.Plan{Epochs: int(between(30, 14)), BatchWords: int(between(500, 1500)), Rate: 6e-3},
 		tokenizerDropout: 0.2,
 	}
-	if words >= wideFrom {
+	// A student gets from its teachers what more width would give.
+	if words >= wideFrom && len(t.Teachers) == 0 {
 		r.encoder.Hidden = 160
 	}
 	switch t.Preset {
 	case Fast:
-		r.encoder = embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 2}
-		r.arcWidth, r.labelWidth, r.noise.Dropout, r.tokenizer.Hidden = 64, 32, 0.7*r.noise.Dropout, 48
+		r.encoder = embed.Dimensions{Word: 48, Spelling: 48, Hidden: 64, Layers: 2}
+		r.arcWidth, r.labelWidth, r.noise.Dropout, r.plan.Rate = 64, 16, between(0.2, 0.1), between(8e-3, 1e-2)
+		r.tokenizer.Spelling, r.tokenizer.Hidden, r.tokenizer.Layers = 32, 48, 1
 	case Accurate:
 		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3
 		if words < wideFrom && t.Parser == Biaffine {

@@ -135,6 +135,12 @@ func (t *Training) inherit() error {
 		rule{t.PseudoProjective, "pseudo-projective", decided},
 	)
 	t.Parser, t.GoldTags = start.kind.name, start.description.GoldTags
+	// The learning rate and the dropout must suit the network's size.
+	for _, setting := range start.file.Header.Settings {
+		if setting.Name == "preset" {
+			t.Preset = setting.Value
+		}
+	}
 	return err
 }
 
@@ -147,7 +153,7 @@ func (t *Training) settings(r *recipe) []checkpoints.Setting {
 		}
 	}
 	add(true, "parser", t.Parser)
-	add(findKind(t.Parser).neural && t.Init == nil, "preset", cmp.Or(t.Preset, Default))
+	add(findKind(t.Parser).neural, "preset", cmp.Or(t.Preset, Default))
 	add(t.GoldTags, "gold-tags", "true")
 	add(t.Vectors != "", "max-vectors", strconv.Itoa(t.MaxVectors))
 	add(t.Init != nil, "init", "true")
