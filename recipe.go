@@ -62,8 +62,11 @@ func newRecipe(t *Training, words int) *recipe {
 		tokenizerPlan:    trainer.Plan{Epochs: int(between(30, 14)), BatchWords: int(between(500, 1500)), Rate: 6e-3},
 		tokenizerDropout: 0.2,
 	}
-	// A student gets from its teachers what more width would give.
-	if words >= wideFrom && len(t.Teachers) == 0 {
+	if len(t.Teachers) > 0 {
+		// A student trades time in training for speed in parsing: it learns for longer, and needs no more width.
+		r.plan.Rate = between(4e-3, 6e-3)
+		r.tokenizerPlan.Epochs, r.tokenizerPlan.Rate, r.tokenizerDropout = 28, between(6e-3, 1e-2), 0.25
+	} else if words >= wideFrom {
 		r.encoder.Hidden = 160
 	}
 	switch t.Preset {

@@ -51,15 +51,15 @@ type Encoding struct {
 	features nn.Bags
 	tags     *TagReader
 	layout   nn.Sequences
-	// wordsByTime lists the rows of the words' vectors in the layout that the BiLSTM reads.
-	wordsByTime []int32
+	// byTime lists the rows of the words' vectors in the layout that the BiLSTM reads.
+	byTime selection
 }
 
 // Encode adds the encoder to a graph. The noise matters only in training.
 func (e *Encoder) Encode(g *nn.Graph, noise Noise) *Encoding {
 	d := e.lexical.spec.Dimensions
 	c := &Encoding{graph: g, veil: veil{spelling: noise.Spelling}, words: newWordVectors(g, &e.lexical)}
-	x := g.Gather(c.words.all, &c.wordsByTime) // rows × (word + spelling)
+	x := g.Gather(g.Gather(c.words.all, &c.byTime.distinct), &c.byTime.places) // rows × (word + spelling)
 	// Each half is dropped whole now and then, so that either can stand in for the other.
 	x = g.DropHalves(x, 0.15, d.Word)
 	if e.features != nil {
@@ -124,8 +124,5 @@ func (c *Encoding) Finish() {
 	c.Starts = append(c.Starts, int32(len(c.Sentences)))
 	c.layout.Arrange(c.Starts)
 	c.words.finish()
-	c.wordsByTime = c.wordsByTime[:0]
-	for _, row := range c.layout.ByTime {
-		c.wordsByTime = append(c.wordsByTime, c.words.rows[row])
-	}
+	c.byTime.set(c.words.rows, c.layout.ByTime)
 }

@@ -52,6 +52,9 @@ type formBatch struct {
 	*lexical
 	wordBags, affixBags, pretrainedBags nn.Bags
 
+	// characterRows has the table row of each character of each form, and characterBags each distinct one.
+	characterRows []int32
+	byTime        selection
 	characterBags nn.Bags
 	spellings     nn.Sequences
 	// starts[i] is the first character of form i; firsts and lasts are its two ends in the layout by time.
@@ -64,7 +67,7 @@ func (b *formBatch) forward(g *nn.Graph) *nn.Value {
 	word := b.pretrained.AddTo(g, g.Lookup(b.words, &b.wordBags), &b.pretrainedBags)
 	spelling := g.Lookup(b.affixes, &b.affixBags)
 	if b.characters != nil {
-		characters := g.Dropout(g.Gather(g.Lookup(b.characters, &b.characterBags), &b.spellings.ByTime), characterDropout, nil)
+		characters := g.Dropout(g.Gather(g.Lookup(b.characters, &b.characterBags), &b.byTime.places), characterDropout, nil)
 		states, units := g.BiLSTM(b.characterLSTM, characters, &b.spellings), b.spec.Dimensions.Characters
 		ends := g.Concat(g.Columns(g.Gather(states, &b.lasts), 0, units), g.Columns(g.Gather(states, &b.firsts), units, 2*units))
 		spelling = g.Add(spelling, g.Linear(b.characterProjection, ends))
@@ -76,8 +79,7 @@ func (b *formBatch) reset() {
 	b.wordBags.Reset()
 	b.affixBags.Reset()
 	b.pretrainedBags.Reset()
-	b.characterBags.Reset()
-	b.starts = append(b.starts[:0], 0)
+	b.characterRows, b.starts = b.characterRows[:0], append(b.starts[:0], 0)
 }
 
 func (b *formBatch) len() int { return b.wordBags.Len() }
@@ -105,16 +107,16 @@ func (b *formBatch) add(form string, hidden bool, v veil) {
 	}
 	if b.characters != nil {
 		if form == "" {
-			b.characterBags.Close(boundaryRow)
+			b.characterRows = append(b.characterRows, boundaryRow)
 		}
 		eachCharacter(form, func(character []byte) {
-			if v.hidesCharacter() {
-				b.characterBags.Close(unknownRow)
-			} else {
-				b.characterBags.Close(tableRow(b.spec.Characters.BytesID(character)))
+			row := int32(unknownRow)
+			if !v.hidesCharacter() {
+				row = tableRow(b.spec.Characters.BytesID(character))
 			}
+			b.characterRows = append(b.characterRows, row)
 		})
-		b.starts = append(b.starts, int32(b.characterBags.Len()))
+		b.starts = append(b.starts, int32(len(b.characterRows)))
 	}
 }
 
@@ -128,6 +130,11 @@ func tableRow(id int32) int32 {
 // finish readies the batch to be run.
 func (b *formBatch) finish() {
 	b.spellings.Arrange(b.starts)
+	b.byTime.set(b.characterRows, b.spellings.ByTime)
+	b.characterBags.Reset()
+	for _, row := range b.byTime.distinct {
+		b.characterBags.Close(row)
+	}
 	b.firsts, b.lasts = b.firsts[:0], b.lasts[:0]
 	for i, end := range b.starts[1:] {
 		b.firsts = append(b.firsts, b.spellings.InOrder[b.starts[i]])

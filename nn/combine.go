@@ -72,8 +72,12 @@ type gather struct{ rows *[]int32 }
 
 func (op gather) forward(out *Matrix, in []Matrix) {
 	out.Resize(len(*op.rows), in[0].Cols)
-	for i, row := range *op.rows {
-		copy(out.Row(i), in[0].Row(int(row)))
+	gatherRows(*out, in[0], *op.rows)
+}
+
+func gatherRows(dst, src Matrix, rows []int32) {
+	for i, row := range rows {
+		copy(dst.Row(i), src.Row(int(row)))
 	}
 }
 

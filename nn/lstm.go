@@ -30,10 +30,13 @@ func NewBiLSTM(p *Params, in, hidden int) BiLSTM {
 }
 
 // BiLSTM runs the layer over x, whose rows are laid out by time, and returns both
-// directions' states side by side.
+// directions' states side by side. Where x is a Gather, prediction multiplies each of its source's rows only once.
 func (g *Graph) BiLSTM(layer BiLSTM, x *Value, layout *Sequences) *Value {
 	op := &biLSTM{graph: g, x: x, layout: layout, hidden: layer[0].recurrent.rows, lstmScratch: &g.lstm}
-	inputs := []*Value{x}
+	if gathered, ok := x.op.(gather); ok && !g.Training() {
+		op.x, op.rows = x.inputs[0], gathered.rows
+	}
+	inputs := []*Value{op.x}
 	for i, weights := range layer {
 		op.directions[i] = direction{lstmWeights: weights, reversed: i == 1}
 		inputs = append(inputs, g.param(weights.input), g.param(weights.recurrent), g.param(weights.bias))
@@ -42,8 +45,10 @@ func (g *Graph) BiLSTM(layer BiLSTM, x *Value, layout *Sequences) *Value {
 }
 
 type biLSTM struct {
-	graph      *Graph
-	x          *Value
+	graph *Graph
+	x     *Value
+	// rows, if set, lists the row of x for each place in the layout.
+	rows       *[]int32
 	layout     *Sequences
 	hidden     int
 	directions [2]direction
@@ -56,7 +61,9 @@ type lstmScratch struct {
 	cell, dState, dCell Matrix
 	// gates holds a few rows at a time, in prediction.
 	gates Matrix
-	zeros Matrix
+	// products holds the input products of all of x, where its rows are listed.
+	products Matrix
+	zeros    Matrix
 }
 
 type direction struct {
@@ -70,7 +77,7 @@ type direction struct {
 const inputRows = 48
 
 func (op *biLSTM) forward(out *Matrix, in []Matrix) {
-	out.Resize(in[0].Rows, 2*op.hidden)
+	out.Resize(len(op.layout.ByTime), 2*op.hidden)
 	zeroed(&op.zeros, 1, op.hidden)
 	for i := range op.directions {
 		op.run(&op.directions[i], out.ColRange(i*op.hidden, (i+1)*op.hidden), in[0])
@@ -85,6 +92,10 @@ func (op *biLSTM) run(d *direction, states, x Matrix) {
 	} else {
 		zeroed(&op.cell, len(op.layout.order), op.hidden)
 	}
+	if op.rows != nil {
+		op.products.Resize(x.Rows, 4*op.hidden)
+		op.graph.multiply(op.products, op.x, x, 0, d.input, d.bias)
+	}
 	var gates Matrix
 	first, last := 0, 0 // the rows whose input product gates holds
 	for i := range op.layout.duration() {
@@ -95,19 +106,26 @@ func (op *biLSTM) run(d *direction, states, x Matrix) {
 				later := op.layout.turn(next, d.reversed)
 				first, last = min(first, later.from), max(last, later.to)
 			}
-			gates = op.gatesFor(d, first, last)
-			op.graph.multiply(gates, op.x, x, first, d.input, d.bias)
+			gates = op.inputProducts(d, x, first, last)
 		}
 		op.step(d, t, gates.RowRange(t.from-first, t.to-first), states)
 	}
 }
 
-func (op *biLSTM) gatesFor(d *direction, first, last int) Matrix {
+// inputProducts starts the gates of rows first to last-1.
+func (op *biLSTM) inputProducts(d *direction, x Matrix, first, last int) (gates Matrix) {
 	if op.graph.Training() {
-		return d.gates.RowRange(first, last)
+		gates = d.gates.RowRange(first, last)
+	} else {
+		op.gates.Resize(last-first, 4*op.hidden)
+		gates = op.gates
 	}
-	op.gates.Resize(last-first, 4*op.hidden)
-	return op.gates
+	if op.rows == nil {
+		op.graph.multiply(gates, op.x, x, first, d.input, d.bias)
+	} else {
+		gatherRows(gates, op.products, (*op.rows)[first:last])
+	}
+	return gates
 }
 
 // step advances the sequences that are running at one turn.
