@@ -63,9 +63,9 @@ func newRecipe(t *Training, words int) *recipe {
 		tokenizerDropout: 0.2,
 	}
 	if len(t.Teachers) > 0 {
-		// A student trades time in training for speed in parsing: it learns for longer, and needs no more width.
+		// A student gets from its teachers what more width would give. Its tokenizer has none, and learns for longer.
 		r.plan.Rate = between(4e-3, 6e-3)
-		r.tokenizerPlan.Epochs, r.tokenizerPlan.Rate, r.tokenizerDropout = 28, between(6e-3, 1e-2), 0.25
+		r.tokenizerPlan.Epochs, r.tokenizerPlan.Rate, r.tokenizerDropout = int(between(30, 28)), between(6e-3, 1e-2), 0.25
 	} else if words >= wideFrom {
 		r.encoder.Hidden = 160
 	}
@@ -76,7 +76,7 @@ func newRecipe(t *Training, words int) *recipe {
 		r.tokenizer.Spelling, r.tokenizer.Hidden, r.tokenizer.Layers = 32, 48, 1
 	case Accurate:
 		r.tokenizer.Hidden, r.tokenizerPlan.Epochs, r.tokenizerDropout = 96, 3*r.tokenizerPlan.Epochs/2, 0.3
-		if words < wideFrom && t.Parser == Biaffine {
+		if t.joinsNetworks(words) {
 			// A wider network only learns so few words by heart sooner, where several make different mistakes.
 			r.members = 3
 			break
@@ -109,4 +109,12 @@ func newRecipe(t *Training, words int) *recipe {
 	r.plan.Epochs = cmp.Or(t.Epochs, r.plan.Epochs)
 	r.tokenizerPlan.Epochs = min(r.tokenizerPlan.Epochs, r.plan.Epochs)
 	return r
+}
+
+// joinsNetworks reports whether the accurate parser is several networks, and not a wide one.
+func (t *Training) joinsNetworks(words int) bool {
+	if t.Parser == Biaffine && t.Init != nil {
+		return t.Init.model.file.Spec.Biaffine.Members > 1
+	}
+	return t.Parser == Biaffine && words < wideFrom
 }

@@ -38,7 +38,7 @@ type Training struct {
 	// Vectors is a word2vec, fastText or GloVe text file, of which the first MaxVectors rows and the training words are kept.
 	Vectors    string
 	MaxVectors int
-	// Init is a model to fine-tune. It decides the parser, its sizes and its vectors.
+	// Init is a model to fine-tune. It decides the parser, its preset and its vectors.
 	Init *Parser
 	// Teachers are biaffine models whose mean arc and label distributions the new one
 	// learns, on the treebank and on the text in the file Raw.

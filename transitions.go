@@ -59,10 +59,7 @@ func (t *Training) newTagger(r *recipe) *tagger.StandaloneSpec {
 	}
 	s := &tagger.StandaloneSpec{}
 	d := embed.Dimensions{Word: 64, Spelling: 64, Hidden: 96, Layers: 1}
-	switch t.Preset {
-	case Fast:
-		d.Hidden = 64
-	case Accurate:
+	if t.Preset == Accurate {
 		d = embed.Dimensions{Word: 128, Spelling: 128, Hidden: 128, Layers: 2}
 	}
 	d.Word, d.Spelling, d.Hidden = min(d.Word, r.encoder.Word), min(d.Spelling, r.encoder.Spelling), min(d.Hidden, r.encoder.Hidden)
@@ -74,7 +71,7 @@ func createChenManning(s *spec, t *Training, r *recipe) {
 	word, tag, hidden := 64, 32, 192
 	switch t.Preset {
 	case Fast:
-		word, hidden = 32, 128
+		word = 32
 	case Accurate:
 		hidden = 320
 	}

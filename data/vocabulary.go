@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unsafe"
@@ -41,7 +42,10 @@ type slot struct {
 // inlineBytes is the length of the longest item that is its own key.
 const inlineBytes = 7
 
-var seed = maphash.MakeSeed()
+var (
+	seed = maphash.MakeSeed()
+	salt = rand.Uint64()
+)
 
 // keyOf returns a short item behind a 1 that marks its length, and for a long one a hash that no short one has.
 func keyOf(item string) uint64 {
@@ -76,7 +80,9 @@ func asString(text []byte) string { return unsafe.String(unsafe.SliceData(text),
 func (v *Vocabulary) find(item string) (key [2]uint32, at *slot) {
 	whole := keyOf(item)
 	key = [2]uint32{uint32(whole), uint32(whole >> 32)}
-	i, _ := bits.Mul64(maphash.Comparable(seed, whole), uint64(len(v.slots)))
+	const golden = 0x9e3779b97f4a7c15
+	high, low := bits.Mul64(whole^salt, golden)
+	i, _ := bits.Mul64((high^low)*golden, uint64(len(v.slots)))
 	for {
 		at = &v.slots[i]
 		if at.number == 0 || at.key == key && (len(item) <= inlineBytes || v.Item(int(at.number-1)) == item) {

@@ -67,6 +67,9 @@ var operations = map[string]func(b bench) *Value{
 	"long BiLSTM": func(b bench) *Value {
 		return b.BiLSTM(NewBiLSTM(b.params, 2, 2), b.matrix("x", 70, 2), arranged(0, 30, 70))
 	},
+	"BiLSTM of repeated rows": func(b bench) *Value {
+		return b.BiLSTM(NewBiLSTM(b.params, 3, 5), b.Gather(b.matrix("x", 4, 3), &[]int32{2, 0, 2, 2, 3, 0}), arranged(0, 2, 6))
+	},
 	"pairs": func(b bench) *Value {
 		return b.Pairs(b.matrix("left", 7, 3), b.matrix("right", 7, 3), b.matrix("distance", 7, DistanceClasses), &[]int32{0, 2, 7})
 	},

@@ -17,6 +17,7 @@ import (
 type browser struct {
 	t        *testing.T
 	commands *os.File
+	pipe     *os.File
 	messages *bufio.Reader
 	session  string
 	count    int
@@ -51,8 +52,7 @@ func openBrowser(t *testing.T) *browser {
 		_ = chromium.Wait()
 		messages.Close()
 	})
-	_ = messages.SetReadDeadline(time.Now().Add(3 * time.Minute))
-	b := &browser{t: t, commands: commands, messages: bufio.NewReader(messages)}
+	b := &browser{t: t, commands: commands, pipe: messages, messages: bufio.NewReader(messages)}
 	target := unmarshal[struct{ TargetID string }](b.send("Target.createTarget", `{"url":"about:blank"}`)).TargetID
 	b.session = unmarshal[struct{ SessionID string }](b.send("Target.attachToTarget", `{"flatten":true,"targetId":%q}`, target)).SessionID
 	for _, domain := range []string{"Network", "Log", "Runtime"} {
@@ -64,6 +64,7 @@ func openBrowser(t *testing.T) *browser {
 func (b *browser) send(method, parameters string, args ...any) json.RawMessage {
 	b.t.Helper()
 	b.count++
+	_ = b.pipe.SetReadDeadline(time.Now().Add(time.Minute))
 	fmt.Fprintf(b.commands, `{"id":%d,"sessionId":%q,"method":%q,"params":%s}`+"\x00", b.count, b.session, method, fmt.Sprintf(parameters, args...))
 	for {
 		raw, err := b.messages.ReadBytes(0)

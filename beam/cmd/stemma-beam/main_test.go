@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -129,7 +128,8 @@ func TestKilledJobGoesOn(t *testing.T) {
 	for len(fixture.Must(filepath.Glob(out+"/part-*"))) < shards/2 && len(ended) == 0 {
 		time.Sleep(time.Millisecond)
 	}
-	fixture.Check(cmp.Or(job.Process.Kill(), server.Process.Kill()))
+	_ = job.Process.Kill() // on a stalled machine it may have ended already
+	fixture.Check(server.Process.Kill())
 	<-ended
 	finished := len(fixture.Read(out + "/part-*"))
 	t.Logf("killed after %d of %d shards", finished, shards)
