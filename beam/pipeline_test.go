@@ -71,7 +71,7 @@ func TestParse(t *testing.T) {
 
 func TestJobOnAnotherFileSystem(t *testing.T) {
 	memfs.Write("memfs://in/a", []byte("1\tHi\n\n1\tHo\t_\t_\t_\t_\t_\t_\t_\t_\n2\tho\t_\t_\t_\t_\t_\t_\t_\t_\n\n1\tHa\t_\t_\t_\t_\t_\t_\t_\t_\n"))
-	job := Job{Input: "memfs://in/*", Output: "memfs://out/", Model: tinyModel("memfs://model"), Format: stemma.CoNLLU, ShardBytes: 20}
+	job := Job{Input: "memfs://in/*", Output: "memfs://out" + t.TempDir() + "/", Model: tinyModel("memfs://model"), Format: stemma.CoNLLU, ShardBytes: 20}
 	for _, reused := range []int64{0, 2} {
 		pipeline, s := beam.NewPipelineWithRoot()
 		fixture.Check(job.Build(t.Context(), s))
