@@ -64,7 +64,6 @@ func newRecipe(t *Training, words int) *recipe {
 	}
 	if len(t.Teachers) > 0 {
 		// A student gets from its teachers what more width would give. Its tokenizer has none, and learns for longer.
-		r.plan.Rate = between(4e-3, 6e-3)
 		r.tokenizerPlan.Epochs, r.tokenizerPlan.Rate, r.tokenizerDropout = int(between(30, 28)), between(6e-3, 1e-2), 0.25
 	} else if words >= wideFrom {
 		r.encoder.Hidden = 160

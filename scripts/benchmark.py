@@ -18,6 +18,7 @@ from pathlib import Path
 from common import ROOT, absolute, build_stemma, header, install_peers, row, run
 
 SENTENCE = "The committee said on Tuesday that it would review the proposal before the end of the current budget year."
+ON_RAW_TEXT = ["ewt-accurate", "ewt-lstm-transition", "ewt-chenmanning"]
 ON_GIVEN_WORDS = ["ewt", "ewt-lstm-transition", "ewt-chenmanning", "ewt-chenmanning-gold", "ewt-linear-transition-gold", "ewt-linear-graph-gold"]
 
 
@@ -54,7 +55,7 @@ class Bench:
         """Return words a second and peak megabytes."""
         output, chosen = self.work / "timed.conllu", model if model == "english" else self.work / f"{model}.model"
         command = [self.stemma, "infer", "--model", chosen, "--threads", str(threads), path]
-        usage = measure(command, output, 1 if path.suffix == ".gz" else 3, {"STEMMA_KERNEL": kernel} if kernel else None)
+        usage = measure(command, output, 2 if path.suffix == ".gz" else 3, {"STEMMA_KERNEL": kernel} if kernel else None)
         with output.open("rb") as lines:
             return sum(line.split(b"\t", 1)[0].isdigit() for line in lines) / usage.seconds, usage.megabytes
 
@@ -78,13 +79,15 @@ def time_row(job: str, ours: float, theirs: float) -> None:
     row(job, f"{1000 * ours:,.2f} ms", f"{1000 * theirs:,.2f} ms", f"{theirs / ours:.1f}")
 
 
-def time_raw_text(bench: Bench, name: str, text: Path, wide: bool) -> float:
+def time_raw_text(bench: Bench, name: str, text: Path, wide: bool, others: list[str]) -> float:
     spacy, (ours, _) = bench.spacy(text, "full"), bench.infer("english", text)
     speed_row(f"Built-in model on {name}, beside spaCy", ours, spacy)
     if wide:
         speed_row("The same with AVX2 alone", bench.infer("english", text, kernel="avx2")[0], spacy)
     if bench.has("ewt-fast"):
         speed_row("`--preset fast`, beside the built-in model", bench.infer("ewt-fast", text)[0], ours)
+    for model in filter(bench.has, others):
+        speed_row(f"`{model}` on the same text, beside spaCy", bench.infer(model, text)[0], spacy)
     return ours
 
 
@@ -111,7 +114,8 @@ def time_one_sentence(bench: Bench, treebanks: Path) -> None:
 def time_training(bench: Bench, treebanks: Path) -> None:
     output = bench.go_benchmark(".", "TrainEpoch", treebanks, "1x")
     speed_row("Training on two cores, beside one", metric(output, "threads=2", "words/s"), metric(output, "threads=1", "words/s"))
-    print(f"\nTraining on one core: {metric(output, 'threads=1', 'GFLOP/s'):.0f} useful GFLOP/s. The kernels alone:\n")
+    useful, kernel = metric(output, "threads=1", "GFLOP/s"), metric(output, "threads=1", "kernel-GFLOP/s")
+    print(f"\nTraining on one core: {useful:.0f} useful GFLOP/s, {useful / kernel:.0%} of the kernel's {kernel:.0f} between its batches. The kernels at their best:\n")
     print(bench.go_benchmark("./internal/kernel", "^BenchmarkMul(Int8)?$/(avx|neon)/^(500x256x1024|96x256x512)$", treebanks, "100ms"))
 
 
@@ -130,8 +134,8 @@ def main() -> None:
     header("Job, on one core unless it says otherwise", "Stemma", "Beside", "Times as fast")
     joined = args.work / "ewt-dev-and-test.txt"
     joined.write_text("\n".join((args.treebanks / f"en_ewt-ud-{part}.txt").read_text() for part in ("dev", "test")))
-    time_raw_text(bench, "EWT's dev and test text", joined, wide)
-    one_core = time_raw_text(bench, f"`{args.text.name}`", args.text, wide)
+    time_raw_text(bench, "EWT's dev and test text", joined, wide, ON_RAW_TEXT)
+    one_core = time_raw_text(bench, f"`{args.text.name}`", args.text, wide, [])
     two_cores, megabytes = bench.infer("english", args.text, threads=2)
     speed_row(f"Built-in model on two cores (peak {megabytes:.0f} MB), beside one", two_cores, one_core)
     speed_row("Reading and writing alone, beside one core's parsing", metric(bench.go_benchmark(".", "SerialShare", args.treebanks, "1s"), "SerialShare", "words/s"), one_core)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Trains the built-in English model: a large teacher, then a default-sized student of it.
+# Trains the built-in English model: two large teachers, then a student of both.
 set -eu
 
 if [ $# -ne 4 ]; then
@@ -19,6 +19,8 @@ train() {
 		--vectors "$vectors" --threads 1 --resume --out "$out" "$@"
 }
 train ewt-accurate --preset accurate
+train second-teacher --preset accurate --seed 1
 # Fewer vectors keep the file under 15 MB.
-train student --teacher "$work/ewt-accurate.model" --raw "$raw" --max-vectors 44000 --epochs 50
+train student --teacher "$work/ewt-accurate.model" --teacher "$work/second-teacher.model" \
+	--raw "$raw" --max-vectors 50000 --epochs 60
 cp "$work/student.model" "$root/checkpoints/english/english.model"
