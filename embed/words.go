@@ -8,7 +8,7 @@ import (
 )
 
 // cachedForms bounds the forms whose vectors one goroutine keeps between batches.
-const cachedForms = 6000
+const cachedForms = 5000
 
 // wordVectors gives each word of a batch the vector of its form, computing each form's only once.
 // Outside training the vectors are kept from batch to batch.

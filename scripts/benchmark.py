@@ -36,10 +36,17 @@ def measure(command: list[str | Path], output: Path, repeats: int, env: dict[str
             began = time.perf_counter()
             process = subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL, env=os.environ | (env or {}))
             _, status, usage = os.wait4(process.pid, 0)
-            runs.append(Usage(time.perf_counter() - began, usage.ru_maxrss / 1024))
+            runs.append(Usage(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6))
         if status != 0:
             sys.exit(f"{' '.join(map(str, command))} failed")
     return Usage(min(r.seconds for r in runs), max(r.megabytes for r in runs))
+
+
+@dataclass(frozen=True)
+class Job:
+    model: str
+    threads: int = 1
+    kernel: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,11 +58,11 @@ class Bench:
     def spacy(self, text: Path, mode: str) -> float:
         return float(run(self.peers / "python", ROOT / "scripts/time_spacy.py", text, mode))
 
-    def infer(self, model: str, path: Path, threads: int = 1, kernel: str = "") -> tuple[float, float]:
+    def infer(self, job: Job, path: Path) -> tuple[float, float]:
         """Return words a second and peak megabytes."""
-        output, chosen = self.work / "timed.conllu", model if model == "english" else self.work / f"{model}.model"
-        command = [self.stemma, "infer", "--model", chosen, "--threads", str(threads), path]
-        usage = measure(command, output, 2 if path.suffix == ".gz" else 3, {"STEMMA_KERNEL": kernel} if kernel else None)
+        output, chosen = self.work / "timed.conllu", job.model if job.model == "english" else self.work / f"{job.model}.model"
+        command = [self.stemma, "infer", "--model", chosen, "--threads", str(job.threads), path]
+        usage = measure(command, output, 1 if path.suffix == ".gz" else 3, {"STEMMA_KERNEL": job.kernel} if job.kernel else None)
         with output.open("rb") as lines:
             return sum(line.split(b"\t", 1)[0].isdigit() for line in lines) / usage.seconds, usage.megabytes
 
@@ -79,15 +86,26 @@ def time_row(job: str, ours: float, theirs: float) -> None:
     row(job, f"{1000 * ours:,.2f} ms", f"{1000 * theirs:,.2f} ms", f"{theirs / ours:.1f}")
 
 
-def time_raw_text(bench: Bench, name: str, text: Path, wide: bool, others: list[str]) -> float:
-    spacy, (ours, _) = bench.spacy(text, "full"), bench.infer("english", text)
+def time_raw_text(bench: Bench, name: str, text: Path, rounds: int, wide: bool, others: list[str]) -> float:
+    """Time every job once a round and keep each one's best, so that a busy spell does not fall on one job alone."""
+    jobs = {"english": Job("english"), "two cores": Job("english", threads=2)} | {model: Job(model) for model in filter(bench.has, ["ewt-fast", *others])}
+    if wide:
+        jobs["avx2"] = Job("english", kernel="avx2")
+    spacy, best, megabytes = 0.0, dict.fromkeys(jobs, 0.0), 0.0
+    for _ in range(rounds):
+        spacy = max(spacy, bench.spacy(text, "full"))
+        for key, job in jobs.items():
+            speed, peak = bench.infer(job, text)
+            best[key], megabytes = max(best[key], speed), max(megabytes, peak if job.threads == 2 else 0)
+    ours = best["english"]
     speed_row(f"Built-in model on {name}, beside spaCy", ours, spacy)
     if wide:
-        speed_row("The same with AVX2 alone", bench.infer("english", text, kernel="avx2")[0], spacy)
-    if bench.has("ewt-fast"):
-        speed_row("`--preset fast`, beside the built-in model", bench.infer("ewt-fast", text)[0], ours)
+        speed_row("The same with AVX2 alone", best["avx2"], spacy)
+    speed_row(f"On two cores (peak {megabytes:.0f} MB), beside one", best["two cores"], ours)
+    if "ewt-fast" in best:
+        speed_row("`--preset fast`, beside the built-in model", best["ewt-fast"], ours)
     for model in filter(bench.has, others):
-        speed_row(f"`{model}` on the same text, beside spaCy", bench.infer(model, text)[0], spacy)
+        speed_row(f"`{model}` on the same text, beside spaCy", best[model], spacy)
     return ours
 
 
@@ -96,7 +114,7 @@ def time_given_words(bench: Bench, treebanks: Path) -> None:
     full, parser = bench.spacy(text, "full"), bench.spacy(text, "parser")
     for model in filter(bench.has, [*ON_GIVEN_WORDS, "ewt-accurate"]):
         gold = model.endswith("gold")
-        speed_row(f"`{model}` on EWT's training file, beside spaCy{' without tags' if gold else ''}", bench.infer(model, train)[0], parser if gold else full)
+        speed_row(f"`{model}` on EWT's training file, beside spaCy{' without tags' if gold else ''}", bench.infer(Job(model), train)[0], parser if gold else full)
     output = bench.work / "timed.txt"
     time_row("`eval` on that file, beside `udeval`", measure([bench.stemma, "eval", train, train], output, 3).seconds, measure([bench.peers / "udeval", train, train], output, 1).seconds)
 
@@ -134,10 +152,8 @@ def main() -> None:
     header("Job, on one core unless it says otherwise", "Stemma", "Beside", "Times as fast")
     joined = args.work / "ewt-dev-and-test.txt"
     joined.write_text("\n".join((args.treebanks / f"en_ewt-ud-{part}.txt").read_text() for part in ("dev", "test")))
-    time_raw_text(bench, "EWT's dev and test text", joined, wide, ON_RAW_TEXT)
-    one_core = time_raw_text(bench, f"`{args.text.name}`", args.text, wide, [])
-    two_cores, megabytes = bench.infer("english", args.text, threads=2)
-    speed_row(f"Built-in model on two cores (peak {megabytes:.0f} MB), beside one", two_cores, one_core)
+    time_raw_text(bench, "EWT's dev and test text", joined, 4, wide, ON_RAW_TEXT)
+    one_core = time_raw_text(bench, f"`{args.text.name}`", args.text, 2, wide, [])
     speed_row("Reading and writing alone, beside one core's parsing", metric(bench.go_benchmark(".", "SerialShare", args.treebanks, "1s"), "SerialShare", "words/s"), one_core)
     time_given_words(bench, args.treebanks)
     time_one_sentence(bench, args.treebanks)

@@ -104,7 +104,7 @@ func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
 }
 
 // gcPercent is low because the heap is mostly weights, which cost the collector little to keep.
-const gcPercent = 20
+const gcPercent = 15
 
 // limitRuntime keeps the whole process, collector included, to the given number of cores; 0 is all.
 func limitRuntime(threads int) {
